@@ -1,0 +1,70 @@
+import type { V1LabelSelector, V1ObjectMeta, V1PodTemplateSpec, V1Service } from '@kubernetes/client-node';
+
+/** An object as the user wrote it. It reaches the server with every field, so it is never put through a model. */
+export interface KubeObject {
+  apiVersion: string;
+  kind: string;
+  metadata: V1ObjectMeta & { name: string };
+}
+
+export interface Manifest<T extends KubeObject = KubeObject> {
+  object: T;
+  /** Where a fix belongs: the file as the user named it, a chart's template, or `<stdin>`. */
+  file: string;
+  /** The line of the field at `path`, or of its nearest ancestor that is written. */
+  lineOf(path: readonly (string | number)[]): number;
+}
+
+export interface Strategy {
+  type?: string;
+  rollingUpdate?: { maxSurge?: number | string; maxUnavailable?: number | string; partition?: number };
+}
+
+export interface Workload extends KubeObject {
+  kind: 'Deployment' | 'StatefulSet' | 'DaemonSet';
+  spec: {
+    replicas?: number;
+    paused?: boolean;
+    minReadySeconds?: number;
+    selector: V1LabelSelector;
+    strategy?: Strategy;
+    updateStrategy?: Strategy;
+    template: V1PodTemplateSpec & { spec: NonNullable<V1PodTemplateSpec['spec']> };
+  };
+}
+
+export type Service = KubeObject & Pick<V1Service, 'spec'>;
+
+/** What a run tests, as found in the manifests. */
+export interface Target {
+  workload: Manifest<Workload>;
+  /** The autoscaler's minimum when there is one; undefined for a DaemonSet. */
+  replicas: number | undefined;
+  /** Autoscalers of the workload, which a run leaves out. */
+  autoscalers: Manifest[];
+  /** Absent when no Service selects the workload. */
+  service?: { manifest: Manifest<Service>; port: number; portName: string | undefined };
+  /** The container and port that take the traffic; absent when the workload declares none. */
+  serving?: { container: string; port: number; tls: boolean; protocol: 'http' | 'http2' | 'grpc' };
+  /** Paths to try, best first. The readiness path comes last, since it rightly fails during a shutdown. */
+  paths: string[];
+  /** The Host that an Ingress rule or a probe's headers name. */
+  host?: string;
+  readiness?: HttpEndpoint;
+  liveness?: HttpEndpoint;
+  /** From the Prometheus annotations, or a port named for metrics. */
+  metrics?: HttpEndpoint;
+  /** The preset that the Ingress or Service annotations imply. */
+  lagPreset?: LagPreset;
+}
+
+export interface HttpEndpoint {
+  port: number;
+  path: string;
+  tls: boolean;
+}
+
+/** How long routes keep sending to a deleted pod, in seconds, from users' public reports. */
+export const lagPresets = { 'ingress-nginx': 5, 'aws-alb': 25, gke: 40, 'aws-nlb': 120 };
+
+export type LagPreset = keyof typeof lagPresets;

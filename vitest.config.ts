@@ -1,0 +1,47 @@
+import { defineConfig } from 'vitest/config';
+
+const minutes = 60_000;
+const onCluster = { globalSetup: ['no502/vitest/setup'], testTimeout: 10 * minutes, hookTimeout: 5 * minutes };
+
+export default defineConfig({
+  test: {
+    maxConcurrency: 4,
+    projects: [
+      {
+        test: {
+          name: 'unit',
+          include: ['{harness,fixtures-app,bench,docs}/**/*.test.ts'],
+          exclude: ['**/*.docker.test.ts', '**/node_modules/**'],
+          testTimeout: minutes,
+        },
+      },
+      {
+        test: {
+          name: 'docker',
+          include: ['{harness,fixtures-app}/**/*.docker.test.ts'],
+          testTimeout: 3 * minutes,
+          hookTimeout: 3 * minutes,
+          sequence: { groupOrder: 1 },
+        },
+      },
+      {
+        test: {
+          ...onCluster,
+          name: 'cluster',
+          include: ['scenarios/tests/*.test.ts'],
+          fileParallelism: false,
+          sequence: { groupOrder: 2 },
+        },
+      },
+      {
+        test: {
+          ...onCluster,
+          name: 'nightly',
+          include: ['scenarios/tests/nightly/*.test.ts'],
+          fileParallelism: false,
+          sequence: { groupOrder: 3 },
+        },
+      },
+    ],
+  },
+});
