@@ -1,0 +1,19 @@
+export interface NewOrder {
+  sku: string;
+  /** The request's Idempotency-Key. */
+  key: string | null;
+}
+
+export interface Order extends NewOrder {
+  id: string;
+}
+
+export interface OrderStore {
+  /** An order whose key is taken is not stored again: the first one comes back. */
+  add(order: NewOrder): Promise<{ order: Order; created: boolean }>;
+  get(id: string): Promise<Order | undefined>;
+  withKey(key: string): Promise<Order[]>;
+  /** Newest first. */
+  latest(count: number): Promise<Order[]>;
+  count(): Promise<number>;
+}
