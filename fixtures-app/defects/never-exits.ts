@@ -3,4 +3,4 @@ import { openBackend } from '../src/backend.ts';
 import { serve } from '../src/serve.ts';
 
 setInterval(() => {}, 60_000);
-await serve(await openBackend());
+await serve(openBackend);

@@ -1,6 +1,6 @@
 import { openBackend } from './backend.ts';
 import { serve } from './serve.ts';
 
-await serve(await openBackend());
+await serve(openBackend);
 // A phase that outran its budget may have left a socket or a timer behind, which must not hold the pod.
 process.exit(0);

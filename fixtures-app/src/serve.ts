@@ -9,9 +9,10 @@ import { runPhases } from './shutdown/phases.ts';
 import { stopSignal } from './shutdown/signal.ts';
 
 /** Serves until SIGTERM or SIGINT, and resolves when the shutdown is complete. */
-export async function serve(backend: Backend): Promise<void> {
+export async function serve(openBackend: () => Promise<Backend>): Promise<void> {
   // The one state that readiness and `Connection: close` both follow. It cannot turn back.
   const stopping = stopSignal();
+  const backend = await openBackend();
   const isReady = () => !stopping.aborted && backend.isAvailable();
 
   const metrics = await serveMetrics(config.metricsPort);

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { config } from '../config.ts';
 import { log } from '../log.ts';
 import type { OrderStore } from '../orders/store.ts';
-import { readNewOrder, RequestError } from './request.ts';
+import { checkedText, decodeSegment, readNewOrder, RequestError } from './request.ts';
 import type { Handler, Reply } from './server.ts';
 
 const latestCount = 10;
@@ -32,12 +32,15 @@ export function api(orders: OrderStore, isReady: () => boolean): Handler {
       }
       case 'GET /orders': {
         const key = url.searchParams.get('key');
-        return ok(await (key === null ? orders.latest(latestCount) : orders.withKey(key)));
+        return ok(await (key === null ? orders.latest(latestCount) : orders.withKey(checkedText('key', key))));
       }
       case 'GET /reports/sales':
         await sleep(reportMs);
         return ok({ orders: await orders.count() });
     }
+
+    const key = /^GET \/deliveries\/(.+)$/.exec(endpoint)?.[1];
+    if (key) return ok(await orders.deliveries(checkedText('key', decodeSegment(key))));
 
     const id = /^GET \/orders\/([\w-]+)$/.exec(endpoint)?.[1];
     const order = id && (await orders.get(id));
@@ -47,7 +50,8 @@ export function api(orders: OrderStore, isReady: () => boolean): Handler {
   return (request) =>
     route(request).catch((err: unknown) => {
       if (err instanceof RequestError) return failure(err.status, err.message);
-      log.error({ err }, 'request failed');
-      return failure(500, 'internal error');
+      // All else that can fail is the store. With an Idempotency-Key the client may safely try again.
+      log.error({ error: String(err) }, 'request failed');
+      return failure(503, 'orders are unavailable');
     });
 }

@@ -13,17 +13,26 @@ export class RequestError extends Error {
 
 const maxBodyBytes = 4096;
 
-const isLabel = (value: unknown): value is string => typeof value === 'string' && /^[ -~]{1,200}$/.test(value);
+export function checkedText(name: string, value: unknown): string {
+  if (typeof value === 'string' && /^[ -~]{1,200}$/.test(value)) return value;
+  throw new RequestError(400, `${name} must be 1 to 200 printable ASCII characters`);
+}
+
+export function decodeSegment(segment: string): string {
+  try {
+    return decodeURIComponent(segment);
+  } catch {
+    throw new RequestError(400, 'the URL is malformed');
+  }
+}
 
 export async function readNewOrder(request: IncomingMessage): Promise<NewOrder> {
   const body = await readJson(request);
-  const sku = body instanceof Object && 'sku' in body ? body.sku : undefined;
-  const key = request.headers['idempotency-key'] ?? null;
-  if (!isLabel(sku)) throw new RequestError(400, 'sku must be 1 to 200 printable ASCII characters');
-  if (key !== null && !isLabel(key)) {
-    throw new RequestError(400, 'Idempotency-Key must be 1 to 200 printable ASCII characters');
-  }
-  return { sku, key };
+  const key = request.headers['idempotency-key'];
+  return {
+    sku: checkedText('sku', body instanceof Object && 'sku' in body && body.sku),
+    key: key === undefined ? null : checkedText('Idempotency-Key', key),
+  };
 }
 
 async function readJson(request: IncomingMessage): Promise<unknown> {

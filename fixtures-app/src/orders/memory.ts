@@ -30,5 +30,6 @@ export function memoryStore(capacity = 10_000): OrderStore {
     latest: async (count) =>
       Array.from({ length: Math.min(count, ring.length) }, (_, age) => ring[(added - 1 - age) % capacity]!),
     count: async () => added,
+    deliveries: async () => [],
   };
 }

@@ -8,6 +8,12 @@ export interface Order extends NewOrder {
   id: string;
 }
 
+/** The consumer's record that it applied an order's event. */
+export interface Delivery {
+  eventId: string;
+  orderId: string;
+}
+
 export interface OrderStore {
   /** An order whose key is taken is not stored again: the first one comes back. */
   add(order: NewOrder): Promise<{ order: Order; created: boolean }>;
@@ -16,4 +22,5 @@ export interface OrderStore {
   /** Newest first. */
   latest(count: number): Promise<Order[]>;
   count(): Promise<number>;
+  deliveries(key: string): Promise<Delivery[]>;
 }
