@@ -7,12 +7,21 @@ export interface KubeObject {
   metadata: V1ObjectMeta & { name: string };
 }
 
+export type Path = readonly (string | number)[];
+
+export interface Place {
+  file: string;
+  line: number;
+}
+
 export interface Manifest<T extends KubeObject = KubeObject> {
   object: T;
   /** Where a fix belongs: the file as the user named it, a chart's template, or `<stdin>`. */
   file: string;
   /** The line of the field at `path`, or of its nearest ancestor that is written. */
-  lineOf(path: readonly (string | number)[]): number;
+  lineOf(path: Path): number;
+  /** Where a kustomize patch sets the field at `path`, overriding `file`. */
+  patchedAt?(path: Path): Place | undefined;
 }
 
 export interface Strategy {

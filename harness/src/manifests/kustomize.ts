@@ -1,0 +1,54 @@
+import { resolve } from 'node:path';
+import { SetupError } from '../support/errors.ts';
+import { valueAt } from './fields.ts';
+import type { Kustomization, Written } from './kustomization.ts';
+import { toManifest, unwrapLists } from './objects.ts';
+import { render } from './render.ts';
+import type { Manifest, Path } from './types.ts';
+import { parseYaml } from './yaml.ts';
+
+/** What kustomize builds, each object citing the file that it came from. */
+export async function buildKustomization({ folder, file, resources, patches }: Kustomization): Promise<Manifest[]> {
+  const output =
+    (await render(folder, 'kustomize', ['build', resolve(folder)])) ??
+    (await render(folder, 'kubectl', ['kustomize', resolve(folder)]));
+  if (output === undefined) {
+    throw new SetupError(`${folder} is a kustomize folder, and neither kustomize nor kubectl is on PATH.`);
+  }
+  return parseYaml(output, `${folder} (rendered)`)
+    .flatMap(unwrapLists)
+    .map(({ value }) => {
+      const origin = originOf(value, resources);
+      // Generated and remote objects have no file of their own.
+      if (!origin) return toManifest({ value, lineOf: () => 1 }, file);
+      const own = patches.filter((patch) => originOf(patch.value, resources) === origin);
+      const lineOf = (path: Path): number => origin.lineOf(translate(path, value, origin.value));
+      return {
+        ...toManifest({ value, lineOf }, origin.file),
+        patchedAt(path) {
+          const patch = own.findLast((each) => sets(each, value, path));
+          return patch && { file: patch.file, line: patch.lineOf(translate(path, value, patch.value)) };
+        },
+      };
+    });
+}
+
+const nameOf = (object: unknown): string => String(valueAt(object, ['metadata', 'name']));
+
+/** Overlays add prefixes and suffixes, so the origin is the object of that kind with the longest name that fits. */
+const originOf = (object: unknown, resources: Written[]): Written | undefined =>
+  resources
+    .filter(({ value }) => valueAt(value, ['kind']) === valueAt(object, ['kind']))
+    .filter(({ value }) => nameOf(object).includes(nameOf(value)))
+    .sort((a, b) => nameOf(b.value).length - nameOf(a.value).length)[0];
+
+const sets = (patch: Written, built: unknown, path: Path): boolean =>
+  path.length > 0 && valueAt(patch.value, translate(path, built, patch.value)) !== undefined;
+
+/** The same field in another form of the object. A patch reorders lists, so their items are matched by name. */
+function translate([key, ...rest]: Path, from: unknown, to: unknown): Path {
+  if (key === undefined) return [];
+  const name = typeof key === 'number' ? valueAt(from, [key, 'name']) : undefined;
+  const same = name !== undefined && Array.isArray(to) ? to.findIndex((item) => valueAt(item, ['name']) === name) : key;
+  return [same, ...translate(rest, valueAt(from, [key]), valueAt(to, [same]))];
+}

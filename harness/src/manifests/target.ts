@@ -1,0 +1,92 @@
+import { InputError } from '../support/errors.ts';
+import { choose } from './choose.ts';
+import { describeServing, metricsEndpoint } from './endpoints.ts';
+import { entrancesOf, findEntrance, isForClients, looksLikeHttp, type Choice, type Entrance } from './entrance.ts';
+import { cite } from './fields.ts';
+import { isPatch, isService, isWorkload, titleOf } from './kinds.ts';
+import { autoscalersIn, fewestReplicas, scales } from './replicas.ts';
+import { lagPresetOf, routesIn, type Route } from './routes.ts';
+import { serviceSelects } from './selectors.ts';
+import type { Manifest, Service, Target, Workload } from './types.ts';
+
+/** What a run tests: the workload, Service and port that the flags name, or the obvious ones. */
+export function findTarget(manifests: Manifest[], choice: Choice = {}): Target {
+  const routes = routesIn(manifests);
+  const workload = findWorkload(manifests, routes, choice);
+  const { object } = workload;
+  const services = servicesOf(object, manifests);
+  const entrance = findEntrance(object, services, routes, choice);
+  const { service, servicePort, podPort } = entrance ?? {};
+  const autoscalers = autoscalersIn(manifests).filter((autoscaler) => scales(autoscaler.object, object));
+  return {
+    workload,
+    replicas: fewestReplicas(object, autoscalers[0]?.object),
+    autoscalers,
+    service: service && servicePort && { manifest: service, port: servicePort.port, portName: servicePort.name },
+    ...describeServing(object, entrance),
+    metrics: metricsEndpoint(
+      object,
+      services.map((each) => each.object),
+      podPort?.port,
+    ),
+    lagPreset: service && lagPresetOf(service.object, entrance?.routes ?? []),
+  };
+}
+
+const servicesOf = (workload: Workload, manifests: Manifest[]): Manifest<Service>[] =>
+  manifests.filter(isService).filter(({ object }) => serviceSelects(object, workload));
+
+function findWorkload(manifests: Manifest[], routes: Route[], choice: Choice): Manifest<Workload> {
+  const candidates = manifests.filter(isWorkload).map((manifest) => ({
+    manifest,
+    entrances: servicesOf(manifest.object, manifests).flatMap((service) =>
+      entrancesOf(manifest.object, service, routes),
+    ),
+  }));
+  if (candidates.length === 0) throw new InputError(whyNoWorkload(manifests));
+  const namespaced = new Set(candidates.map(({ manifest }) => manifest.object.metadata.namespace)).size > 1;
+  const entered = (prefer: (entrance: Entrance) => boolean) => (candidate: { entrances: Entrance[] }) =>
+    candidate.entrances.some(prefer);
+  return choose({
+    flag: '--workload',
+    among: 'workloads in the manifests',
+    candidates,
+    label: ({ manifest }) => {
+      const { kind, metadata } = manifest.object;
+      const prefix = namespaced && metadata.namespace ? `${metadata.namespace}/` : '';
+      return `${prefix}${kind.toLowerCase()}/${metadata.name} (${cite(manifest)})`;
+    },
+    given: choice.workload,
+    matches: ({ manifest }, given) => isNamed(manifest.object, given),
+    preferences: [
+      entered(({ service }) => service?.object.metadata.name === choice.service),
+      entered((entrance) => entrance.routes.length > 0),
+      entered(isForClients),
+      entered(looksLikeHttp),
+    ],
+  })!.manifest;
+}
+
+const shortKinds = { Deployment: 'deploy', StatefulSet: 'sts', DaemonSet: 'ds' };
+
+function isNamed({ kind, metadata }: Workload, given: string): boolean {
+  const [name, type, namespace = metadata.namespace] = given.split('/').reverse();
+  const spellings = [kind.toLowerCase(), `${kind.toLowerCase()}s`, shortKinds[kind]];
+  return (
+    name === metadata.name &&
+    namespace === metadata.namespace &&
+    (type === undefined || spellings.includes(type.toLowerCase().replace(/\.apps$/, '')))
+  );
+}
+
+function whyNoWorkload(manifests: Manifest[]): string {
+  const patch = manifests.find(isPatch);
+  if (patch) {
+    return (
+      `${cite(patch)}: ${titleOf(patch.object)} has no selector or no image, so it cannot run. ` +
+      'If it is a kustomize patch, name the folder of its kustomization.'
+    );
+  }
+  const kinds = [...new Set(manifests.map(({ object }) => object.kind))].join(', ');
+  return `The manifests hold no Deployment, StatefulSet or DaemonSet${kinds && `, only: ${kinds}`}.`;
+}
