@@ -2,7 +2,13 @@ import { ofKind, sameNamespace } from './kinds.ts';
 import type { KubeObject, Manifest, Workload } from './types.ts';
 
 export type Autoscaler = KubeObject & {
-  spec?: { scaleTargetRef?: { kind?: string; name?: string }; minReplicas?: number; minReplicaCount?: number };
+  spec?: {
+    scaleTargetRef?: { kind?: string; name?: string };
+    minReplicas?: number;
+    maxReplicas?: number;
+    minReplicaCount?: number;
+    maxReplicaCount?: number;
+  };
 };
 
 /** HorizontalPodAutoscalers and KEDA's ScaledObjects. */
@@ -22,3 +28,13 @@ export function fewestReplicas(workload: Workload, autoscaler: Autoscaler | unde
   if (workload.kind === 'DaemonSet') return undefined;
   return autoscaler ? autoscaler.spec?.[minimumField(autoscaler)] || 1 : (workload.spec.replicas ?? 1);
 }
+
+/** The most pods that a Deployment or a StatefulSet may have. */
+export function mostReplicas(workload: Workload, autoscaler: Autoscaler | undefined): number {
+  if (autoscaler?.kind === 'ScaledObject') return autoscaler.spec?.maxReplicaCount ?? 100;
+  return autoscaler?.spec?.maxReplicas ?? fewestReplicas(workload, autoscaler) ?? 1;
+}
+
+/** A count, or a percentage of `total`. Which way it rounds depends on the field. */
+export const resolveShare = (share: number | string, total: number, round: (exact: number) => number): number =>
+  typeof share === 'number' ? share : round((Number.parseInt(share) * total) / 100);

@@ -3,18 +3,19 @@ import { choose } from './choose.ts';
 import { describeServing, metricsEndpoint } from './endpoints.ts';
 import { entrancesOf, findEntrance, isForClients, looksLikeHttp, type Choice, type Entrance } from './entrance.ts';
 import { cite } from './fields.ts';
-import { isPatch, isService, isWorkload, titleOf } from './kinds.ts';
+import { isPatch, isWorkload, titleOf } from './kinds.ts';
 import { autoscalersIn, fewestReplicas, scales } from './replicas.ts';
 import { lagPresetOf, routesIn, type Route } from './routes.ts';
-import { serviceSelects } from './selectors.ts';
+import { servicesByWorkload } from './selectors.ts';
 import type { Manifest, Service, Target, Workload } from './types.ts';
 
 /** What a run tests: the workload, Service and port that the flags name, or the obvious ones. */
 export function findTarget(manifests: Manifest[], choice: Choice = {}): Target {
   const routes = routesIn(manifests);
-  const workload = findWorkload(manifests, routes, choice);
+  const selecting = servicesByWorkload(manifests);
+  const workload = findWorkload(manifests, selecting, routes, choice);
   const { object } = workload;
-  const services = servicesOf(object, manifests);
+  const services = selecting.get(object)!;
   const entrance = findEntrance(object, services, routes, choice);
   const { service, servicePort, podPort } = entrance ?? {};
   const autoscalers = autoscalersIn(manifests).filter((autoscaler) => scales(autoscaler.object, object));
@@ -33,15 +34,15 @@ export function findTarget(manifests: Manifest[], choice: Choice = {}): Target {
   };
 }
 
-const servicesOf = (workload: Workload, manifests: Manifest[]): Manifest<Service>[] =>
-  manifests.filter(isService).filter(({ object }) => serviceSelects(object, workload));
-
-function findWorkload(manifests: Manifest[], routes: Route[], choice: Choice): Manifest<Workload> {
+function findWorkload(
+  manifests: Manifest[],
+  selecting: Map<Workload, Manifest<Service>[]>,
+  routes: Route[],
+  choice: Choice,
+): Manifest<Workload> {
   const candidates = manifests.filter(isWorkload).map((manifest) => ({
     manifest,
-    entrances: servicesOf(manifest.object, manifests).flatMap((service) =>
-      entrancesOf(manifest.object, service, routes),
-    ),
+    entrances: selecting.get(manifest.object)!.flatMap((service) => entrancesOf(manifest.object, service, routes)),
   }));
   if (candidates.length === 0) throw new InputError(whyNoWorkload(manifests));
   const namespaced = new Set(candidates.map(({ manifest }) => manifest.object.metadata.namespace)).size > 1;
