@@ -1,6 +1,5 @@
 package recipe;
 
-import jakarta.annotation.PreDestroy;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpFilter;
@@ -15,7 +14,7 @@ import org.springframework.stereotype.Component;
 
 /** What Spring Boot's graceful shutdown leaves out: a warning to kept-alive connections, and its duration. */
 @Component
-class Drain extends HttpFilter {
+class Drain extends HttpFilter implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(Drain.class);
   private volatile Long startNanos;
 
@@ -35,8 +34,9 @@ class Drain extends HttpFilter {
     chain.doFilter(request, response);
   }
 
-  @PreDestroy
-  void end() {
+  /** Runs when the beans are destroyed, after Tomcat has stopped. */
+  @Override
+  public void close() {
     if (startNanos == null) return;
     log.atInfo().addKeyValue("duration_s", (System.nanoTime() - startNanos) / 1e9).log("shutdown complete");
   }
