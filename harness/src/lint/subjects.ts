@@ -11,7 +11,9 @@ import type { DisruptionBudget, Subject } from './types.ts';
 
 export function subjectsOf(manifests: Manifest[]): Subject[] {
   const workloads = manifests.filter(isWorkload);
-  const services = manifests.some(isService) ? servicesByWorkload(manifests) : undefined;
+  const services = manifests.some(isService)
+    ? servicesByWorkload([...workloads, ...distinctServices(manifests)])
+    : undefined;
   const autoscalers = Map.groupBy(autoscalersIn(manifests), ({ object }) => object.spec?.scaleTargetRef?.name);
   const budgets = ofKind<DisruptionBudget>(manifests, 'PodDisruptionBudget');
   const budgetsOf = selectedBy(
@@ -29,6 +31,12 @@ export function subjectsOf(manifests: Manifest[]): Subject[] {
     const serving = servingContainers(object, services?.get(object));
     return { manifest, pod: object.spec.template.spec, serving, autoscaler, replicas, budgets: covering };
   });
+}
+
+/** Services that differ only in name say nothing new, and each would be followed into every pod that it selects. */
+function distinctServices(manifests: Manifest[]): Iterable<Manifest> {
+  const gist = ({ metadata, spec }: Service): string => JSON.stringify([metadata.namespace, spec]);
+  return new Map(manifests.filter(isService).map((service) => [gist(service.object), service])).values();
 }
 
 /** `services` is undefined when the input has none at all. Then a declared port stands for one. */

@@ -44,7 +44,13 @@ const hasPort = (entrance: Entrance, given: string): boolean =>
 
 export const isForClients = (entrance: Entrance): boolean => !portNames(entrance).some(isAuxiliary);
 
-export const looksLikeHttp = (entrance: Entrance): boolean =>
+/** False for the usual names and ports of databases, caches and brokers. */
+export const mayBeHttp = (entrance: Entrance): boolean =>
+  !portNames(entrance).some((name) =>
+    /postgres|mysql|maria|redis|valkey|memcache|mongo|kafka|amqp|nats|^db$/.test(name),
+  ) && ![3306, 4222, 5432, 5672, 6379, 9092, 11_211, 27_017].includes(entrance.podPort?.port ?? 0);
+
+const looksLikeHttp = (entrance: Entrance): boolean =>
   portNames(entrance).some((name) => /^(https?|web|api)(-|$)/i.test(name)) ||
   [80, 443, 8080].includes(entrance.servicePort?.port ?? 0) ||
   isProbed(entrance);
@@ -112,6 +118,7 @@ function choosePort(workload: Workload, candidates: Entrance[], given: string | 
     (entrance: Entrance) => given !== undefined && isServicePort(entrance, given),
     (entrance: Entrance) => entrance.routes.length > 0,
     isForClients,
+    mayBeHttp,
     looksLikeHttp,
     (entrance: Entrance) => portNames(entrance).includes('http') || entrance.servicePort?.port === 80,
     isProbed,

@@ -15,19 +15,20 @@ export async function buildKustomization({ folder, file, resources, patches }: K
   if (output === undefined) {
     throw new SetupError(`${folder} is a kustomize folder, and neither kustomize nor kubectl is on PATH.`);
   }
+  const patchesOf = Map.groupBy(patches, ({ value }) => originOf(value, resources));
   return parseYaml(output, `${folder} (rendered)`)
     .flatMap(unwrapLists)
     .map(({ value }) => {
       const origin = originOf(value, resources);
       // Generated and remote objects have no file of their own.
       if (!origin) return toManifest({ value, lineOf: () => 1 }, file);
-      const own = patches.filter((patch) => originOf(patch.value, resources) === origin);
       const lineOf = (path: Path): number => origin.lineOf(translate(path, value, origin.value));
       return {
         ...toManifest({ value, lineOf }, origin.file),
         patchedAt(path) {
-          const patch = own.findLast((each) => sets(each, value, path));
-          return patch && { file: patch.file, line: patch.lineOf(translate(path, value, patch.value)) };
+          const writer = writerOf(path, value, [origin, ...(patchesOf.get(origin) ?? [])]);
+          if (writer === origin) return undefined;
+          return { file: writer.file, line: writer.lineOf(translate(path, value, writer.value)) };
         },
       };
     });
@@ -42,8 +43,15 @@ const originOf = (object: unknown, resources: Written[]): Written | undefined =>
     .filter(({ value }) => nameOf(object).includes(nameOf(value)))
     .sort((a, b) => nameOf(b.value).length - nameOf(a.value).length)[0];
 
-const sets = (patch: Written, built: unknown, path: Path): boolean =>
-  path.length > 0 && valueAt(patch.value, translate(path, built, patch.value)) !== undefined;
+/** The last layer to set the field. If none does, the first that has its nearest ancestor. */
+function writerOf(path: Path, built: unknown, layers: Written[]): Written {
+  const writes = (part: Path) => (layer: Written) =>
+    valueAt(layer.value, translate(part, built, layer.value)) !== undefined;
+  // Every patch names the object and its containers, without being their source.
+  const writer = typeof path.at(-1) === 'string' ? layers.findLast(writes(path)) : undefined;
+  const prefixes = path.map((_, cut) => path.slice(0, path.length - cut));
+  return writer ?? prefixes.map((prefix) => layers.find(writes(prefix))).find(Boolean) ?? layers[0]!;
+}
 
 /** The same field in another form of the object. A patch reorders lists, so their items are matched by name. */
 function translate([key, ...rest]: Path, from: unknown, to: unknown): Path {

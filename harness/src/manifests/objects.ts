@@ -1,5 +1,6 @@
 import { InputError } from '../support/errors.ts';
 import { isRecord } from './fields.ts';
+import { builtInKind, groupOf } from './kinds.ts';
 import { conform, type Mismatch } from './shape.ts';
 import { headerShape, shapesOf } from './shapes.ts';
 import type { KubeObject, Manifest, Path } from './types.ts';
@@ -49,6 +50,7 @@ export function toManifest({ value, lineOf }: YamlDocument, file: string): Manif
   const object = value as unknown as KubeObject;
   const mismatch =
     conform(object, headerShape) ??
+    typeMismatch(object) ??
     nameMismatch(object) ??
     shapesOf(object)
       .map((shape) => conform(object, shape))
@@ -56,6 +58,19 @@ export function toManifest({ value, lineOf }: YamlDocument, file: string): Manif
   if (!mismatch) return { object, file, lineOf };
   const field = mismatch.path.map((key) => (typeof key === 'number' ? `[${key}]` : `.${key}`)).join('');
   throw new InputError(`${file}:${lineOf(mismatch.path)}: ${field.slice(1)} ${mismatch.problem}.`);
+}
+
+/** A misspelt kind would pass for a custom resource, and its workload would go unchecked. */
+function typeMismatch(object: KubeObject): Mismatch | undefined {
+  const { apiVersion, kind } = object;
+  const inApps = /^(Deployment|(Stateful|Daemon|Replica)Set|ControllerRevision)$/.test(kind);
+  if (!/^[A-Z][A-Za-z\d-]*$/.test(kind) || (groupOf(object) === 'apps' && !inApps)) {
+    return { path: ['kind'], problem: 'is misspelt. Write it as in Deployment or StatefulSet' };
+  }
+  if (inApps && builtInKind(object) && apiVersion !== 'apps/v1') {
+    return { path: ['apiVersion'], problem: `must be apps/v1 for a ${kind}` };
+  }
+  return undefined;
 }
 
 function nameMismatch({ metadata }: KubeObject): Mismatch | undefined {

@@ -36,7 +36,7 @@ export function findPort(spec: V1PodSpec, port: number | string): PodPort | unde
 
 /** Whether a name says that the port or the Service is for operators, and not for clients. */
 export const isAuxiliary = (name = ''): boolean =>
-  /(^|-)(metrics?|prom(etheus)?|exporter|telemetry|monitor(ing)?|stats|admin|management|mgmt|actuator|debug|pprof|jmx|healthz?|probes?)(-|$)/.test(
+  /(^|-)(metrics?|prom(etheus)?|exporter|telemetry|monitor(ing)?|stats|admin|management|mgmt|actuator|debug|pprof|jmx|webhook|healthz?|probes?)(-|$)/.test(
     name,
   );
 

@@ -2,6 +2,9 @@ import { devNull } from 'node:os';
 import { InputError, SetupError } from '../support/errors.ts';
 import { limits, megabyte } from './limits.ts';
 
+/** Where the tools' errors begin to dump an object, a value or a generator's literals. */
+const quotedData = /(map\[|&\{|\{"|`|(?<=literal sources? |--set data: |has invalid utf8 bytes)).*/s;
+
 /** What helm or kustomize prints for `folder`; undefined when the tool is not installed. */
 export async function render(folder: string, program: string, args: string[]): Promise<string | undefined> {
   // execa takes longer to load than a plain file takes to lint.
@@ -20,9 +23,7 @@ export async function render(folder: string, program: string, args: string[]): P
   if (result.timedOut) throw new SetupError(`${program} did not render ${folder} within ${limits.toolSeconds} s.`);
   if (result.exitCode === undefined)
     throw new SetupError(`${program} could not run (${result.code ?? result.signal}).`);
-  // Neither the command line nor an object that the tool dumps is shown: both can hold secrets.
-  const complaint = result.stderr
-    .replaceAll(/(map\[|&?\{"|&\{|`|\[?[\w.-]+=(?=\S)).*/g, '…')
-    .replace(/^Use --debug.*/m, '');
+  // The command line is not shown either: --set can hold a secret.
+  const complaint = result.stderr.replaceAll(/^(# Warning|Use --debug).*\n?/gm, '').replace(quotedData, '…');
   throw new InputError(`${folder}: ${program} cannot render it. ${complaint.trim()}`);
 }

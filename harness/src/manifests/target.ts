@@ -1,7 +1,7 @@
 import { InputError } from '../support/errors.ts';
 import { choose } from './choose.ts';
 import { describeServing, metricsEndpoint } from './endpoints.ts';
-import { entrancesOf, findEntrance, isForClients, looksLikeHttp, type Choice, type Entrance } from './entrance.ts';
+import { entrancesOf, findEntrance, isForClients, mayBeHttp, type Choice, type Entrance } from './entrance.ts';
 import { cite } from './fields.ts';
 import { isPatch, isWorkload, titleOf } from './kinds.ts';
 import { autoscalersIn, fewestReplicas, scales } from './replicas.ts';
@@ -40,32 +40,31 @@ function findWorkload(
   routes: Route[],
   choice: Choice,
 ): Manifest<Workload> {
-  const candidates = manifests.filter(isWorkload).map((manifest) => ({
-    manifest,
-    entrances: selecting.get(manifest.object)!.flatMap((service) => entrancesOf(manifest.object, service, routes)),
-  }));
+  const candidates = manifests.filter(isWorkload);
   if (candidates.length === 0) throw new InputError(whyNoWorkload(manifests));
-  const namespaced = new Set(candidates.map(({ manifest }) => manifest.object.metadata.namespace)).size > 1;
-  const entered = (prefer: (entrance: Entrance) => boolean) => (candidate: { entrances: Entrance[] }) =>
-    candidate.entrances.some(prefer);
+  const namespaced = new Set(candidates.map((manifest) => manifest.object.metadata.namespace)).size > 1;
+  const entered =
+    (prefer: (entrance: Entrance) => boolean) =>
+    ({ object }: Manifest<Workload>) =>
+      selecting.get(object)!.some((service) => entrancesOf(object, service, routes).some(prefer));
   return choose({
     flag: '--workload',
     among: 'workloads in the manifests',
     candidates,
-    label: ({ manifest }) => {
+    label: (manifest) => {
       const { kind, metadata } = manifest.object;
       const prefix = namespaced && metadata.namespace ? `${metadata.namespace}/` : '';
       return `${prefix}${kind.toLowerCase()}/${metadata.name} (${cite(manifest)})`;
     },
     given: choice.workload,
-    matches: ({ manifest }, given) => isNamed(manifest.object, given),
+    matches: (manifest, given) => isNamed(manifest.object, given),
     preferences: [
       entered(({ service }) => service?.object.metadata.name === choice.service),
       entered((entrance) => entrance.routes.length > 0),
       entered(isForClients),
-      entered(looksLikeHttp),
+      entered(mayBeHttp),
     ],
-  })!.manifest;
+  })!;
 }
 
 const shortKinds = { Deployment: 'deploy', StatefulSet: 'sts', DaemonSet: 'ds' };

@@ -62,11 +62,15 @@ export function buildTrees(source: string, events: Event[], reading: Reading): T
       child.offset = key.offset;
       if (name === '<<' && source[key.offset - 1] !== '"' && source[key.offset - 1] !== "'") {
         // kubectl lets a merge override the keys above it, though YAML says otherwise.
-        for (const [field, tree] of merged(child)) if (!written.has(field)) children.set(field, tree);
+        for (const [field, tree] of merged(child))
+          if (!reading.strict || !written.has(field)) children.set(field, tree);
         continue;
       }
-      if (written.has(name)) refuse(key.offset, 'this key is written twice');
-      if (reading.strict) written.add(name);
+      if (reading.strict && written.has(name)) refuse(key.offset, 'this key is written twice');
+      // kubectl would keep the second object, and drop the first with no word.
+      if (name === 'kind' && written.has('metadata') && written.has('kind'))
+        refuse(key.offset, 'a second object begins with no --- before it');
+      written.add(name);
       children.set(name, child);
     }
     return children;

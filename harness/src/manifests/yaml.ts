@@ -1,6 +1,7 @@
 import { parseEvents, YAMLException, type Event } from 'js-yaml';
 import { InputError } from '../support/errors.ts';
 import { limits, megabyte } from './limits.ts';
+import { explainSyntax } from './syntax.ts';
 import { buildTrees, type Tree } from './tree.ts';
 import type { Path } from './types.ts';
 
@@ -39,7 +40,7 @@ export function parseYaml(text: string, file: string, { strict = false } = {}): 
         }));
     } catch (error) {
       if (!(error instanceof YAMLException)) throw error;
-      throw new InputError(explain(error, chunk, file, firstLine));
+      throw new InputError(explainSyntax(error, chunk, file, firstLine));
     }
   });
 }
@@ -62,25 +63,6 @@ function parseLeniently(chunk: string, reading: { reparseAllowance: number }): {
       source = source.slice(0, lineStart) + ' '.repeat(64) + source.slice(lineStart);
     }
   }
-}
-
-/** Never quotes the text, which may be a Secret's. */
-function explain({ reason, mark }: YAMLException, chunk: string, file: string, firstLine: number): string {
-  const index = mark?.line ?? 0;
-  const template = chunk
-    .split('\n', index + 1)
-    .findIndex((line, at) => (at === index ? /\{[{%]/ : /^\s*(- +|[\w./-]+: +)?\{[{%]/).test(line) && at >= index - 1);
-  if (template >= 0) {
-    return (
-      `${file}:${firstLine + template}: this is a template that has not been rendered. ` +
-      `Name the chart's folder, or render it and pipe the result to "-".`
-    );
-  }
-  const problem = reason
-    .replace('deficient indentation', 'a quote or a bracket above this line is not closed')
-    .replace(/^nesting exceeded.*/, `nesting is deeper than ${limits.depth} levels`)
-    .replace(/(?<=characters):.*|(?<=handle) ".*/s, '');
-  return `${file}:${firstLine + index}: cannot read this as YAML: ${problem}.`;
 }
 
 function nearest(tree: Tree, [key, ...rest]: Path): Tree {

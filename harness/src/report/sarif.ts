@@ -21,6 +21,8 @@ export function toSarif({ findings, waived }: LintResult): object {
     ...findings.map(toResult),
     ...waived.map((finding) => ({
       ...toResult(finding),
+      // For viewers that ignore suppressions.
+      level: 'note',
       suppressions: [{ kind: 'inSource', justification: finding.reason }],
     })),
   ];

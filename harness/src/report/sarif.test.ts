@@ -1,0 +1,27 @@
+import { expect, test } from 'vitest';
+import { toSarif } from './sarif.ts';
+
+const finding = {
+  rule: 'single-replica',
+  severity: 'warning',
+  file: '/k8s/my web.yaml',
+  line: 7,
+  workload: '[a](b)',
+  message: 'One.',
+  fix: 'Add',
+};
+
+test('each result has its rule, its place and plain text, and a waiver is a suppression', () => {
+  const [{ tool, results }] = toSarif({ findings: [finding], waived: [{ ...finding, reason: 'Known' }] }).runs;
+  expect(tool.driver.rules[results[0].ruleIndex].id).toBe('single-replica');
+  expect(results).toMatchObject([
+    {
+      level: 'warning',
+      message: { text: '\\[a\\](b): One. Fix: Add' },
+      locations: [
+        { physicalLocation: { artifactLocation: { uri: 'file:///k8s/my%20web.yaml' }, region: { startLine: 7 } } },
+      ],
+    },
+    { level: 'note', suppressions: [{ kind: 'inSource', justification: 'Known' }] },
+  ]);
+});
