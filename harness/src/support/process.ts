@@ -7,11 +7,12 @@ type RunOptions = Pick<Options, 'input' | 'env' | 'cwd' | 'timeout' | 'cancelSig
 export async function runProgram(program: string, args: string[], options: RunOptions = {}): Promise<string> {
   try {
     // Its own process group, so that Ctrl-C reaches no502 alone and cannot cut a clean-up short.
-    return (await execa(program, args, { ...options, detached: true })).stdout;
+    return (await execa(program, args, { ...options, detached: true, killDescendants: true })).stdout;
   } catch (error) {
     options.cancelSignal?.throwIfAborted();
     if (!(error instanceof ExecaError)) throw error;
-    if (error.code === 'ENOENT') throw new SetupError(`${program} is not on PATH. \`no502 doctor\` says how to get it.`);
+    if (error.code === 'ENOENT')
+      throw new SetupError(`${program} is not on PATH. \`no502 doctor\` says how to get it.`);
     throw new SetupError(error.message, { cause: error });
   }
 }

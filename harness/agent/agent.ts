@@ -1,0 +1,67 @@
+import type { Entry } from '../src/timeline/entries.ts';
+import { EndpointHistory } from './endpoints.ts';
+import { startLoad, type LedgerWrite } from './load.ts';
+import type { Address, Endpoint, Plan, Reply, Request, WatchedPod, WitnessPlan } from './plan.ts';
+import { ask } from './protocols/index.ts';
+import { Recorder } from './recorder.ts';
+import { knock, Witness } from './witness.ts';
+
+/** What the harness can ask of an agent. Times are on the agent's monotonic clock. */
+export interface AgentCalls {
+  clock(): { monotonic: number; wall: number };
+  route(at: number, ready: Endpoint[]): void;
+  watch(plan: WitnessPlan, pods: WatchedPod[]): void;
+  /** Sends requests side by side, each on a connection of its own, and records none of them. */
+  ask(
+    address: Address,
+    requests: Request[],
+    timeoutMs: number,
+    keepBody?: boolean,
+  ): Promise<(Reply & { ms: number })[]>;
+  /** Whether a port accepts a connection: `open`, or the error. */
+  knock(address: Address, timeoutMs: number): Promise<string>;
+  start(plan: Plan): void;
+  stop(): Promise<LedgerWrite[]>;
+}
+
+export interface Call {
+  id: number;
+  method: keyof AgentCalls;
+  args: unknown[];
+}
+
+export type Message = { id: number; result: unknown } | { entries: Entry[] };
+
+export function createAgent(emit: (entries: Entry[]) => void): AgentCalls & Disposable {
+  const recorder = new Recorder();
+  const endpoints = new EndpointHistory();
+  const witness = new Witness(recorder);
+  let stopLoad: (() => Promise<LedgerWrite[]>) | undefined;
+
+  function flush(all = false): void {
+    const entries = recorder.take(all);
+    if (entries.length > 0) emit(entries);
+  }
+  const timer = setInterval(flush, 50);
+
+  return {
+    clock: () => ({ monotonic: performance.now(), wall: Date.now() }),
+    route: (at, ready) => endpoints.set(at, ready),
+    watch: (plan, pods) => witness.watch(plan, pods),
+    ask(address, requests, timeoutMs, keepBody) {
+      const sentAt = performance.now();
+      const timed = (reply: Reply) => ({ ...reply, ms: performance.now() - sentAt });
+      return Promise.all(requests.map((request) => ask(address, request, { timeoutMs, keepBody }).then(timed)));
+    },
+    knock: ({ host, port }, timeoutMs) => knock(host, port, timeoutMs),
+    start: (plan) => void (stopLoad = startLoad(plan, endpoints, recorder)),
+    async stop() {
+      const stopping = stopLoad?.();
+      stopLoad = undefined;
+      const writes = await stopping;
+      flush(true);
+      return writes ?? [];
+    },
+    [Symbol.dispose]: () => clearInterval(timer),
+  };
+}

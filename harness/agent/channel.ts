@@ -1,0 +1,55 @@
+import { createInterface } from 'node:readline';
+import type { Readable, Writable } from 'node:stream';
+
+interface Envelope<T> {
+  number: number;
+  /** The last message that the sender has received. */
+  seen: number;
+  body: T;
+}
+
+/** About an hour of records. Past it the oldest go, and the other side sees the gap. */
+const mostUnseen = 40_000;
+
+/** One end of a link whose messages are numbered, so that they outlive a dropped connection or show a gap. */
+export class Channel<Out, In> {
+  readonly #receive: (message: In) => void;
+  readonly #missed: (count: number) => void;
+  #unseen: Envelope<Out>[] = [];
+  #sent = 0;
+  #seen = 0;
+  #output: Writable | undefined;
+
+  constructor(receive: (message: In) => void, missed: (count: number) => void) {
+    this.#receive = receive;
+    this.#missed = missed;
+  }
+
+  /** Carries on over a new connection. */
+  attach(input: Readable, output: Writable): void {
+    this.#output = output;
+    for (const envelope of this.#unseen) this.#write(envelope);
+    // Only whole lines are messages; a dropped connection may end in the middle of one.
+    createInterface(input)
+      .on('line', (line) => line.endsWith('}\t') && this.#read(JSON.parse(line) as Envelope<In>))
+      .on('error', () => {});
+  }
+
+  send(body: Out): void {
+    const envelope = { number: ++this.#sent, seen: this.#seen, body };
+    if (this.#unseen.push(envelope) > mostUnseen) this.#unseen.shift();
+    this.#write(envelope);
+  }
+
+  #write(envelope: Envelope<Out>): void {
+    if (this.#output?.writable) this.#output.write(`${JSON.stringify(envelope)}\t\n`);
+  }
+
+  #read({ number, seen, body }: Envelope<In>): void {
+    this.#unseen = this.#unseen.filter((envelope) => envelope.number > seen);
+    if (number <= this.#seen) return;
+    if (number > this.#seen + 1) this.#missed(number - this.#seen - 1);
+    this.#seen = number;
+    this.#receive(body);
+  }
+}

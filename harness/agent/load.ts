@@ -1,0 +1,67 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Route, Write } from '../src/timeline/entries.ts';
+import { sendBulk } from './bulk.ts';
+import type { EndpointHistory } from './endpoints.ts';
+import { dealer } from './mix.ts';
+import { pace } from './pacer.ts';
+import { isStream, type Plan } from './plan.ts';
+import type { Recorder } from './recorder.ts';
+import { freshRoute } from './routes/fresh.ts';
+import { gatewayRoute } from './routes/gateway.ts';
+import { holdStreams } from './routes/held.ts';
+import { KeptRoute } from './routes/kept.ts';
+import type { Sender } from './routes/route.ts';
+
+export type LedgerWrite = Write & { acknowledged: boolean };
+
+/** Past this the service has stopped answering, and more sockets would only harm the agent. */
+const mostInFlight = 10_000;
+
+/** Starts a plan's load. Gives the function that stops it, waits for what is in flight and lists the ledger's writes. */
+export function startLoad(plan: Plan, endpoints: EndpointHistory, recorder: Recorder): () => Promise<LedgerWrite[]> {
+  const senderFor = (route: Route): Sender => {
+    if (route === 'kept') return new KeptRoute(plan, endpoints, recorder);
+    if (route === 'gateway') return gatewayRoute(plan, endpoints, recorder);
+    if (route === 'url') return freshRoute(plan.url!, plan.timeoutMs, plan.url!.prefix);
+    return freshRoute(plan.service, plan.timeoutMs);
+  };
+  const routes = plan.routes.map((route) => ({
+    route,
+    sender: senderFor(route),
+    next: dealer(plan.requests, `${plan.keyPrefix}-${route}`),
+  }));
+  const writes: LedgerWrite[] = [];
+  let inFlight = 0;
+  let turn = 0;
+
+  function probe(): void {
+    if (inFlight >= mostInFlight) return recorder.record('unsent', { count: 1 });
+    const { route, sender, next } = routes[turn++ % routes.length]!;
+    const request = next();
+    const at = performance.now();
+    inFlight++;
+    const sent = sender.send(request, (reply, pod, raced) => {
+      inFlight--;
+      if (raced) recorder.record('raced', { pod: raced.pod, ms: Math.round(raced.ms) }, at);
+      if (raced && !pod) return;
+      const acknowledged = recorder.reply(route, request, at, reply, pod);
+      if (request.ledger) writes.push({ key: request.key!, at, pod, acknowledged });
+    });
+    if (!sent) inFlight--;
+  }
+
+  endpoints.settle();
+  const plain = plan.requests.filter(({ protocol, ledger }) => protocol === 'http' && !ledger);
+  const stops = [
+    pace(plan.rate, probe, recorder),
+    ...plan.requests.filter(isStream).map((request) => holdStreams(plan, request, endpoints, recorder)),
+    ...(plan.bulkRate > 0 ? [sendBulk(plan, dealer(plain, `${plan.keyPrefix}-bulk`), endpoints, recorder)] : []),
+  ];
+  return async () => {
+    for (const stop of stops) stop();
+    const busy = (): boolean => inFlight > 0;
+    while (busy()) await sleep(5);
+    for (const { sender } of routes) sender.close();
+    return writes;
+  };
+}

@@ -1,0 +1,22 @@
+import { createServer } from 'node:net';
+import { createAgent, type Call, type Message } from './agent.ts';
+import { Channel } from './channel.ts';
+import { controlPort } from './plan.ts';
+
+// The harness calls every second. If it was killed, the load must end by itself.
+const abandoned = setTimeout(() => process.exit(1), 180_000);
+process.on('SIGTERM', () => process.exit(0));
+
+async function answer({ id, method, args }: Call): Promise<void> {
+  abandoned.refresh();
+  channel.send({ id, result: await (agent[method] as (...given: unknown[]) => unknown)(...args) });
+}
+
+const channel = new Channel<Message, Call>(
+  (call) => void answer(call),
+  () => process.exit(1),
+);
+const agent = createAgent((entries) => channel.send({ entries }));
+
+// Loopback only: the harness comes in through the kubelet's port forwarding, and nothing else in the cluster can.
+createServer({ noDelay: true }, (socket) => channel.attach(socket, socket)).listen(controlPort, '127.0.0.1');

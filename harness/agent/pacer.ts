@@ -1,0 +1,50 @@
+import type { Recorder } from './recorder.ts';
+
+/** A request that is this late is counted as unsent. One that is less late goes out now. */
+const tooLateMs = 1000;
+/** Finer pacing than this costs more than it shows. */
+const finestMs = 0.4;
+const parkingSpot = new Int32Array(new SharedArrayBuffer(4));
+
+/** Calls `send` at an even pace, whatever becomes of the replies. Gives the function that stops it. */
+export function pace(rate: number, send: () => void, recorder: Recorder): () => void {
+  const intervalMs = 1000 / rate;
+  let due = performance.now();
+  let sentAt = due;
+  let reportedAt = due;
+  let gapMs = 0;
+  let stopped = false;
+
+  function report(now: number): void {
+    recorder.record('pace', { gapMs: Math.round(gapMs * 10) / 10 });
+    [reportedAt, gapMs] = [now, 0];
+  }
+
+  function tick(): void {
+    if (stopped) return;
+    const now = performance.now();
+    if (now - due > 5) recorder.stalled(due, now);
+    if (now - due > tooLateMs) {
+      const count = Math.floor((now - due) / intervalMs);
+      recorder.record('unsent', { count }, due);
+      due += count * intervalMs;
+    }
+    if (due <= now) [gapMs, sentAt] = [Math.max(gapMs, now - sentAt), now];
+    for (; due <= now; due += intervalMs) send();
+    if (now - reportedAt >= 1000) report(now);
+    if (intervalMs >= 2) setTimeout(tick, due - performance.now());
+    // Timers count whole milliseconds. Replies are read first, and then the rest of the wait is slept.
+    else setImmediate(park, Math.max(due, now + finestMs));
+  }
+
+  function park(until: number): void {
+    Atomics.wait(parkingSpot, 0, 0, until - performance.now());
+    tick();
+  }
+
+  tick();
+  return () => {
+    stopped = true;
+    report(performance.now());
+  };
+}

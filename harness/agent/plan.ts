@@ -1,0 +1,100 @@
+import type { Failure, Route } from '../src/timeline/entries.ts';
+
+export type Protocol = 'http' | 'http2' | 'grpc' | 'websocket' | 'sse';
+
+export interface Address {
+  host: string;
+  port: number;
+  tls: boolean;
+}
+
+export interface Request {
+  protocol: Protocol;
+  method: string;
+  path: string;
+  headers: Record<string, string>;
+  /** For gRPC, the encoded message in base64. */
+  body?: string;
+  /** With none, 2xx and 3xx. */
+  expectStatus?: number[];
+}
+
+export interface PlannedRequest extends Request {
+  weight: number;
+  /** Its keys go into the ledger. */
+  ledger?: boolean;
+  readiness?: boolean;
+}
+
+/** The load that one agent sends. */
+export interface Plan {
+  routes: Route[];
+  rate: number;
+  bulkRate: number;
+  requests: PlannedRequest[];
+  /** What every key starts with. */
+  keyPrefix: string;
+  podPort: number;
+  tls: boolean;
+  service: Address;
+  url?: Address & { prefix: string };
+  lagMs: number;
+  timeoutMs: number;
+}
+
+export interface Endpoint {
+  pod: string;
+  ip: string;
+}
+
+/** What the witness asks of a pod. */
+export interface WitnessPlan {
+  port: number;
+  metricName: string;
+  asks: Partial<Record<'answer' | 'ready' | 'live' | 'metric', { port: number; tls: boolean; path: string }>>;
+  headers: Record<string, string>;
+}
+
+/** A starting pod is watched until it listens. One that is watched `closely` is asked everything, all the time. */
+export interface WatchedPod extends Endpoint {
+  closely: boolean;
+}
+
+export interface Reply {
+  status?: number;
+  error?: Failure['error'];
+  detail?: string;
+  /** Only when it was asked for. */
+  body?: string;
+  /** The server will take no more requests on this connection. */
+  closing?: boolean;
+  /** A connection that had served before ended with no byte back. */
+  unanswered?: boolean;
+}
+
+export const gatewayPorts = { http: 8081, http2: 8082 };
+export const controlPort = 8079;
+export const keyPlaceholder = '{{key}}';
+
+export const isStream = ({ protocol }: Request): boolean => protocol === 'websocket' || protocol === 'sse';
+
+export const hostPort = (host: string, port: number): string => `${host.includes(':') ? `[${host}]` : host}:${port}`;
+
+export const originOf = ({ host, port, tls }: Address): string => `${tls ? 'https' : 'http'}://${hostPort(host, port)}`;
+
+export const accepts = ({ expectStatus, protocol }: Request, status: number): boolean =>
+  expectStatus?.includes(status) ?? (protocol === 'websocket' ? status === 101 : status >= 200 && status < 400);
+
+/** The request with `key` wherever it says {{key}}. */
+export function withKey<T extends Request>(request: T, key: string): T {
+  const fill = (text: string): string => text.replaceAll(keyPlaceholder, key);
+  const headers = Object.fromEntries(Object.entries(request.headers).map(([name, value]) => [name, fill(value)]));
+  return { ...request, path: fill(request.path), headers, body: request.body && fill(request.body) };
+}
+
+export const plainGet = (path: string, headers: Request['headers'] = {}): Request => ({
+  protocol: 'http',
+  method: 'GET',
+  path,
+  headers,
+});

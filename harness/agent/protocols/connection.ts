@@ -1,0 +1,53 @@
+import type { Reply, Request } from '../plan.ts';
+
+export interface SendOptions {
+  timeoutMs: number;
+  /** Ask the server to close the connection after its reply. */
+  last?: boolean;
+  keepBody?: boolean;
+}
+
+export type Done = (reply: Reply) => void;
+
+/** One connection to one address. It is opened by its first request, and never opened again. */
+export interface Connection {
+  /** It has not ended, and the server has not said that it will. */
+  readonly open: boolean;
+  /** It can take a request now, with no queueing. */
+  readonly free: boolean;
+  send(request: Request, options: SendOptions, done: Done): void;
+  close(): void;
+}
+
+/** A vanished address hangs. This outlasts two lost SYNs. */
+export const connectTimeoutMs = 3500;
+
+const errorsByCode: Record<string, Reply['error']> = {
+  ECONNREFUSED: 'refused',
+  EHOSTUNREACH: 'unreachable',
+  ENETUNREACH: 'unreachable',
+  ETIMEDOUT: 'unreachable',
+  ENOTFOUND: 'unreachable',
+  EAI_AGAIN: 'unreachable',
+  UND_ERR_CONNECT_TIMEOUT: 'unreachable',
+  ECONNRESET: 'cut',
+  EPIPE: 'cut',
+  UND_ERR_SOCKET: 'cut',
+  UND_ERR_RES_CONTENT_LENGTH_MISMATCH: 'cut',
+  HPE_INVALID_EOF_STATE: 'cut',
+  ERR_HTTP2_STREAM_ERROR: 'cut',
+  ERR_HTTP2_SESSION_ERROR: 'cut',
+};
+
+export function replyOfError(error: Error & { code?: string }): Reply {
+  const detail = (error.cause as { code?: string } | undefined)?.code ?? error.code ?? error.name;
+  return { error: errorsByCode[detail] ?? 'invalid', detail };
+}
+
+/** What nginx says of its upstream tells its own 502 from the pod's, and a refusal from a cut. */
+export function replyOfHeaders(status: number, headers: Record<string, unknown>): Reply {
+  const upstream = headers['x-no502-upstream'];
+  if (typeof upstream !== 'string' || !upstream.endsWith(' -')) return { status };
+  if (upstream === '- -') return { status, error: status === 504 ? 'unreachable' : 'refused' };
+  return { status, error: status === 504 ? 'timeout' : 'cut' };
+}

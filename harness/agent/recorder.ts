@@ -1,0 +1,91 @@
+import { sliceMs } from '../src/timeline/entries.ts';
+import type { Entry, EntryKinds, Kind, Route, Sighted } from '../src/timeline/entries.ts';
+import { accepts, type PlannedRequest, type Reply } from './plan.ts';
+
+/** Collects the agent's entries, on its own monotonic clock: failures one by one, and successes summed. */
+export class Recorder {
+  #entries: Entry[] = [];
+  readonly #served = new Map<string, Entry<'served'>>();
+  readonly #latencies = new Map<Route, Map<number, number>>();
+  #latenciesSince = performance.now();
+  readonly #sights = new Map<string, number | string>();
+  readonly #inFlight = new Map<string, number>();
+  #stalls: { from: number; to: number }[] = [];
+
+  record<K extends Kind>(kind: K, fields: EntryKinds[K], at = performance.now()): void {
+    this.#entries.push({ kind, at, ...fields } as Entry);
+  }
+
+  sight(pod: string, of: Sighted, value: number | string, at?: number): void {
+    if (this.#sights.get(pod + of) === value) return;
+    this.#sights.set(pod + of, value);
+    this.record('sight', { pod, of, value }, at);
+  }
+
+  /** Counts a request as in flight to `pod` until `done` is called. */
+  sending(pod: string, done: (reply: Reply) => void): (reply: Reply) => void {
+    this.#inFlight.set(pod, this.inFlightTo(pod) + 1);
+    return (reply) => {
+      this.#inFlight.set(pod, this.inFlightTo(pod) - 1);
+      done(reply);
+    };
+  }
+
+  inFlightTo(pod: string): number {
+    return this.#inFlight.get(pod) ?? 0;
+  }
+
+  stalled(from: number, to: number): void {
+    this.#stalls = [...this.#stalls.slice(-20), { from, to }];
+    if (to - from >= 100) this.record('stall', { ms: Math.round(to - from) }, from);
+  }
+
+  /** How much of the time since `at` the agent itself stood still. */
+  stalledSince(at: number): number {
+    return this.#stalls.reduce((sum, { from, to }) => sum + Math.max(0, to - Math.max(from, at)), 0);
+  }
+
+  /** Accounts for one request, and says whether it succeeded. */
+  reply(route: Route, request: PlannedRequest, sentAt: number, reply: Reply, pod?: string): boolean {
+    const ms = Math.round(performance.now() - sentAt);
+    const { status, error, detail } = reply;
+    if (error || !accepts(request, status!)) {
+      const readiness = request.readiness || undefined;
+      this.record('failed', { route, pod, error: error ?? 'status', status, detail, ms, readiness }, sentAt);
+      return false;
+    }
+    const at = sentAt - (sentAt % sliceMs);
+    const key = `${at}${route}${pod}${status}`;
+    let slice = this.#served.get(key);
+    if (!slice)
+      this.#served.set(key, (slice = { kind: 'served', at, route, pod, status: status!, count: 0, maxMs: 0 }));
+    slice.count++;
+    slice.maxMs = Math.max(slice.maxMs, ms);
+
+    let counts = this.#latencies.get(route);
+    if (!counts) this.#latencies.set(route, (counts = new Map()));
+    const bucket = ms < 100 ? ms : Number(ms.toPrecision(2));
+    counts.set(bucket, (counts.get(bucket) ?? 0) + 1);
+    return true;
+  }
+
+  /** Hands over what is complete, or with `all` everything. */
+  take(all = false): Entry[] {
+    const now = performance.now();
+    for (const [key, slice] of this.#served) {
+      if (!all && now < slice.at + sliceMs + slice.maxMs + 10) continue;
+      this.#served.delete(key);
+      this.#entries.push(slice);
+    }
+    if (all || now - this.#latenciesSince >= 1000) {
+      for (const [route, counts] of this.#latencies) {
+        this.record('latency', { route, counts: Object.fromEntries(counts) }, this.#latenciesSince);
+      }
+      this.#latencies.clear();
+      this.#latenciesSince = now;
+    }
+    const entries = this.#entries;
+    this.#entries = [];
+    return entries;
+  }
+}

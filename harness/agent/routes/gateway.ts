@@ -1,0 +1,35 @@
+import type { EndpointHistory } from '../endpoints.ts';
+import { gatewayPorts, hostPort, isStream, type Endpoint, type Plan, type Request } from '../plan.ts';
+import { isHttp2, sendOnce } from '../protocols/index.ts';
+import type { Recorder } from '../recorder.ts';
+import { Pool } from './pool.ts';
+import type { Sender } from './route.ts';
+
+/** The request with the header that tells nginx where to send it. */
+export function viaGateway(plan: Plan, request: Request, { ip }: Endpoint): Request {
+  const scheme = `${isHttp2(request) ? 'grpc' : 'http'}${plan.tls ? 's' : ''}`;
+  return { ...request, headers: { ...request.headers, 'x-no502-to': `${scheme}://${hostPort(ip, plan.podPort)}` } };
+}
+
+/** An ingress: nginx, sending straight to pods from an endpoint list that is out of date. */
+export function gatewayRoute(plan: Plan, endpoints: EndpointHistory, recorder: Recorder): Sender {
+  const address = (port: number) => ({ host: '127.0.0.1', port, tls: false });
+  const pools = { http: new Pool(address(gatewayPorts.http)), http2: new Pool(address(gatewayPorts.http2)) };
+  const options = { timeoutMs: plan.timeoutMs };
+  return {
+    send(request, answered) {
+      const endpoint = endpoints.pick(plan.lagMs);
+      if (!endpoint) {
+        answered({ error: 'no-endpoint' });
+        return true;
+      }
+      const sent = viaGateway(plan, request, endpoint);
+      const pool = pools[isHttp2(request) ? 'http2' : 'http'];
+      const done = recorder.sending(endpoint.pod, (reply) => answered(reply, endpoint.pod));
+      if (isStream(request)) sendOnce(address(gatewayPorts.http), sent, options, done);
+      else (pool.reuse(sent) ?? pool.dial(sent)).send(sent, options, done);
+      return true;
+    },
+    close: () => Object.values(pools).forEach((pool) => pool.close()),
+  };
+}

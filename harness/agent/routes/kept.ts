@@ -1,0 +1,97 @@
+import type { EndpointHistory } from '../endpoints.ts';
+import { isStream, type Endpoint, type Plan, type PlannedRequest, type Reply } from '../plan.ts';
+import type { Connection } from '../protocols/connection.ts';
+import { sendOnce } from '../protocols/index.ts';
+import type { Recorder } from '../recorder.ts';
+import { Pool } from './pool.ts';
+import type { Answered, Sender } from './route.ts';
+
+/** A client that holds its connections for as long as each pod allows, and opens new ones only to ready pods. */
+export class KeptRoute implements Sender {
+  readonly #plan: Plan;
+  readonly #endpoints: EndpointHistory;
+  readonly #recorder: Recorder;
+  readonly #pools = new Map<string, Pool>();
+  #turns: string[] = [];
+
+  constructor(plan: Plan, endpoints: EndpointHistory, recorder: Recorder) {
+    this.#plan = plan;
+    this.#endpoints = endpoints;
+    this.#recorder = recorder;
+  }
+
+  send(request: PlannedRequest, answered: Answered): boolean {
+    if (isStream(request)) return false;
+    const [pod, connection] = this.#next(request) ?? [];
+    if (!pod || !connection) {
+      // With no Service there is no capacity to lose: a lone container is simply stopping.
+      if (this.#plan.routes.length === 1) return false;
+      answered({ error: 'no-endpoint' });
+      return true;
+    }
+    const sentAt = performance.now();
+    const done = this.#recorder.sending(pod, (reply) => {
+      if (!reply.error) this.#recorder.sight(pod, 'keepalive', reply.closing ? 'off' : 'on');
+      const ms = performance.now() - sentAt;
+      if (isIdleRace(request, reply, ms - this.#recorder.stalledSince(sentAt))) {
+        this.#tryAgain(
+          request,
+          () => answered(reply, pod),
+          (again, to) => answered(again, to, { pod, ms }),
+        );
+      } else answered(reply, pod);
+    });
+    connection.send(request, { timeoutMs: this.#plan.timeoutMs }, done);
+    return true;
+  }
+
+  close(): void {
+    for (const pool of this.#pools.values()) pool.close();
+  }
+
+  /** Each pod has its turn: a ready one always, and another while it has a free connection. */
+  #next(request: PlannedRequest): [string, Connection] | undefined {
+    const ready = this.#endpoints.now;
+    for (let rounds = 0; rounds < 2; rounds++) {
+      for (let pod; (pod = this.#turns.pop());) {
+        const endpoint = ready.find((each) => each.pod === pod);
+        const connection = this.#pools.get(pod)?.reuse(request) ?? (endpoint && this.#poolOf(endpoint).dial(request));
+        if (connection) return [pod, connection];
+      }
+      for (const [pod, pool] of this.#pools) if (!pool.open) this.#pools.delete(pod);
+      this.#turns = [...new Set([...this.#pools.keys(), ...ready.map(({ pod }) => pod)])];
+    }
+    return undefined;
+  }
+
+  #poolOf(endpoint: Endpoint): Pool {
+    if (!this.#pools.has(endpoint.pod)) this.#pools.set(endpoint.pod, new Pool(this.#addressOf(endpoint)));
+    return this.#pools.get(endpoint.pod)!;
+  }
+
+  #addressOf({ ip }: Endpoint) {
+    return { host: ip, port: this.#plan.podPort, tls: this.#plan.tls };
+  }
+
+  #tryAgain(request: PlannedRequest, failed: () => void, succeeded: (reply: Reply, pod?: string) => void): void {
+    const endpoint = this.#endpoints.pick(0);
+    // A lone container has no other to try.
+    if (!endpoint) return this.#plan.routes.length === 1 ? succeeded({}) : failed();
+    sendOnce(this.#addressOf(endpoint), request, { timeoutMs: this.#plan.timeoutMs }, (reply) =>
+      reply.error ? failed() : succeeded(reply, endpoint.pod),
+    );
+  }
+}
+
+const idempotentMethods = new Set(['GET', 'HEAD', 'OPTIONS', 'PUT', 'DELETE', 'TRACE']);
+
+/**
+ * The race in HTTP itself: the server closed an idle connection just as it was reused. A reset means that the
+ * server never read the request, so a busy server gets longer for that. HTTP/2 says outright that it did not.
+ */
+export function isIdleRace(request: PlannedRequest, reply: Reply, ms: number): boolean {
+  if (reply.detail === 'REFUSED_STREAM') return true;
+  const idempotent = idempotentMethods.has(request.method) || 'idempotency-key' in request.headers;
+  const withinMs = reply.detail === 'ECONNRESET' ? 250 : 20;
+  return idempotent && reply.error === 'cut' && reply.unanswered === true && ms <= withinMs;
+}

@@ -1,0 +1,10 @@
+import type { PlannedRequest, Reply } from '../plan.ts';
+
+/** `raced` is how long a first try took to meet the closing of an idle connection. */
+export type Answered = (reply: Reply, pod?: string, raced?: { pod: string; ms: number }) => void;
+
+export interface Sender {
+  /** Sends at once, and gives false if this route has no use for the request. */
+  send(request: PlannedRequest, answered: Answered): boolean;
+  close(): void;
+}

@@ -1,0 +1,155 @@
+import { formatSeconds } from '../../support/duration.ts';
+import { plural } from '../../support/text.ts';
+import { earlyLeaver, type Blame, type Blamed, type Blames } from '../blame.ts';
+import type { Facts, Failed } from '../facts.ts';
+import { summarize } from '../requests.ts';
+import type { Cause } from '../result.ts';
+import type { Shutdown } from '../shutdowns.ts';
+import { largest, lastWords, placeOf, podsOfAll, recipeFor, sleepSecondsFor, sleepYaml, smallest } from './wording.ts';
+
+type Explainer = (blamed: Blamed, facts: Facts) => Omit<Cause, 'id'>;
+
+const endOf = ({ at, ms }: Failed): number => at + ms;
+
+const eachShutdown = ({ byPod }: Blamed, facts: Facts): [Shutdown, Failed[]][] =>
+  [...byPod].map(([pod, failures]) => [facts.shutdownOf(pod.id)!, failures]);
+
+const noCapacity: Explainer = ({ failures }, facts) => {
+  const { type, strategy, replicas = 2 } = facts.workload!;
+  const longest = largest([0, ...facts.vacancies.map(({ from, to }) => to - from)]);
+  const rolling = {
+    Deployment: '  strategy: { type: RollingUpdate, rollingUpdate: { maxSurge: 1, maxUnavailable: 0 } }',
+    DaemonSet: '  updateStrategy: { rollingUpdate: { maxSurge: 1, maxUnavailable: 0 } }',
+  }[type];
+  const lines = [replicas < 2 && '  replicas: 2', (replicas >= 2 || strategy === 'Recreate') && rolling].filter(
+    Boolean,
+  );
+  const nodes =
+    type === 'DaemonSet' ? '\nA deletion leaves a DaemonSet no pod on a single node: test it with --nodes 2.' : '';
+  const shape = type === 'DaemonSet' ? 'a DaemonSet' : `${plural(replicas, 'replica')} and the ${strategy} strategy`;
+  return {
+    evidence: `With ${shape}, no pod was ready ${plural(facts.vacancies.length, 'time')}, for up to ${formatSeconds(longest)} (${summarize(failures)}).`,
+    fix: `${placeOf(facts, 'spec')}:\n${lines.join('\n') || `  replicas: ${replicas + 1}`}${nodes}`,
+  };
+};
+
+const sidecarOrder: Explainer = (blamed, facts) => {
+  const pods = eachShutdown(blamed, facts);
+  const [shutdown, [first]] = pods[0]!;
+  const leaver = earlyLeaver(shutdown, first!)!;
+  const stayer = leaver === shutdown.main ? shutdown.endings[0]! : shutdown.main;
+  const since = (at: number): string => formatSeconds(Math.max(0, at - shutdown.deletedAt));
+  return {
+    evidence:
+      `In ${podsOfAll(pods.length, facts)}, container "${leaver.spec.name}" was stopped ${since(leaver.signalAt)} after deletion, while ` +
+      `"${stayer.spec.name}" ran until ${since(stayer.exit?.at ?? shutdown.exitAt)}. Errors began at ${since(endOf(first!))} (${summarize(blamed.failures)}).`,
+    fix: `${placeOf(facts, { container: leaver.spec.name })}: make it a native sidecar, which stops after the others. Move it to initContainers, with:\n  restartPolicy: Always`,
+  };
+};
+
+const readyTooEarly: Explainer = ({ failures, byPod }, facts) => {
+  const longest = largest([...byPod].map(([pod, own]) => endOf(own.at(-1)!) - (pod.readyAt ?? own[0]!.at)));
+  const { specs } = byPod.keys().next().value!;
+  const { name, hasReadinessProbe } = specs.find((spec) => spec.name === facts.workload?.serving) ?? specs[0]!;
+  const place = placeOf(facts, { container: name });
+  return {
+    evidence:
+      `${plural(byPod.size, 'new pod')} failed requests for up to ${formatSeconds(longest)} after counting as ready (${summarize(failures)}). ` +
+      `Container "${name}" has ${hasReadinessProbe ? 'a readiness probe that passed too soon' : 'no readiness probe'}.`,
+    fix: hasReadinessProbe
+      ? `${place}: point readinessProbe at an endpoint that succeeds only once the service can do its real work.`
+      : `${place}, with a path that succeeds only once the service can work:\n  readinessProbe: { httpGet: { path: /health/ready, port: ${facts.workload?.port} }, periodSeconds: 2 }`,
+  };
+};
+
+const routingLag: Explainer = (blamed, facts) => {
+  const pods = eachShutdown(blamed, facts).map(([shutdown, own]) => {
+    const stoppedAt = Math.min(shutdown.stoppedAt ?? Infinity, endOf(own[0]!));
+    return {
+      shutdown,
+      after: Math.max(0, stoppedAt - shutdown.deletedAt),
+      more: Math.max(0, own.at(-1)!.at - stoppedAt),
+    };
+  });
+  const { main, deadline, deletedAt } = pods[0]!.shutdown;
+  const sleep = Math.max(
+    sleepSecondsFor(facts),
+    Math.ceil(largest(pods.map(({ after, more }) => after + more)) / 1000) + 2,
+  );
+  const grace =
+    deadline - deletedAt < (sleep + 5) * 1000
+      ? `\n${placeOf(facts, 'pod')}:\n  terminationGracePeriodSeconds: ${Math.max(60, sleep + 30)}`
+      : '';
+  const routes = new Set(blamed.failures.map(({ route }) => route));
+  const sender = routes.has('url') ? 'the ingress' : routes.has('gateway') ? 'the gateway' : 'the Service';
+  return {
+    evidence:
+      `${podsOfAll(pods.length, facts)} stopped listening ${formatSeconds(smallest(pods.map(({ after }) => after)))} after deletion, and ` +
+      `${sender} sent to them for ${formatSeconds(largest(pods.map(({ more }) => more)))} more (${summarize(blamed.failures)}).`,
+    fix: facts.workload?.listsUnready
+      ? 'Take publishNotReadyAddresses off the Service that carries traffic: it keeps a terminating pod listed to the end.'
+      : `${placeOf(facts, { container: main.spec.name })}:\n${sleepYaml(sleep)}${grace}`,
+  };
+};
+
+/** When the first failures ended, measured from SIGTERM. */
+function onset(pods: [Shutdown, Failed[]][]): string {
+  const ms = smallest(pods.map(([{ main }, own]) => smallest(own.map(endOf)) - main.signalAt));
+  return ms < -250
+    ? `${formatSeconds(-ms)} before SIGTERM, in the hook`
+    : `${formatSeconds(Math.max(0, ms))} after SIGTERM`;
+}
+
+const errorsWhileDraining: Explainer = (blamed, facts) => ({
+  evidence: `${podsOfAll(blamed.byPod.size, facts)} answered with errors from ${onset(eachShutdown(blamed, facts))} (${summarize(blamed.failures)}).`,
+  fix:
+    'In the code, serve every request that still arrives. Close the database pool and other clients last, after the server has ' +
+    `drained, and let only the readiness endpoint turn 503.\n${recipeFor(facts)}`,
+});
+
+const requestsCut: Explainer = (blamed, facts) => {
+  const streams = blamed.failures.some(({ detail }) => detail?.startsWith('no '));
+  return {
+    evidence:
+      `${podsOfAll(blamed.byPod.size, facts)} dropped ${streams ? 'open streams with no goodbye' : 'requests in flight'} ` +
+      `${onset(eachShutdown(blamed, facts))} (${summarize(blamed.failures)}). A sleep does not move a connection that is already open.`,
+    fix:
+      `In the code, on SIGTERM stop accepting, ${streams ? 'send each stream its close frame or its end' : 'answer with "Connection: close" (GOAWAY on HTTP/2)'}, ` +
+      `wait for what is in flight, and only then exit.\n${recipeFor(facts)}`,
+  };
+};
+
+const unexplained: Explainer = ({ failures, byPod }, facts) => {
+  const [pod] = byPod.keys();
+  const from = formatSeconds(smallest(failures.map(({ at }) => at)) - facts.firstFaultAt);
+  const crash = pod?.crashes.at(-1);
+  const where = pod
+    ? `on ${plural(byPod.size, 'pod')}, whether or not starting or stopping`
+    : 'and no pod was seen to cause them';
+  return {
+    evidence:
+      `${plural(failures.length, 'request')} failed from ${from} after the first fault, ${where} (${summarize(failures)}).` +
+      (crash
+        ? ` Container "${crash.container}" of ${pod!.state.name} exited with ${crash.code}.${lastWords(pod)}`
+        : ''),
+    fix: 'Find them on the time axis of the report. The service may fail now and then at rest, or lack the capacity to lose a pod at this --rate.',
+  };
+};
+
+const explainers = {
+  'no-capacity': noCapacity,
+  'sidecar-order': sidecarOrder,
+  'ready-too-early': readyTooEarly,
+  'routing-lag': routingLag,
+  'errors-while-draining': errorsWhileDraining,
+  'requests-cut': requestsCut,
+  unexplained,
+} satisfies Partial<Record<Blame, Explainer>>;
+
+/** Why requests failed. */
+export function trafficCauses(facts: Facts, blames: Blames): Cause[] {
+  return (Object.keys(explainers) as (keyof typeof explainers)[]).flatMap((id) => {
+    const blamed = blames[id];
+    return blamed ? [{ id, ...explainers[id](blamed, facts) }] : [];
+  });
+}

@@ -1,0 +1,64 @@
+import { formatSeconds } from '../support/duration.ts';
+import { plural } from '../support/text.ts';
+import type { Blames } from './blame.ts';
+import { largest } from './causes/wording.ts';
+import type { Facts } from './facts.ts';
+import { summarize } from './requests.ts';
+import type { Cause, Requests } from './result.ts';
+
+/** Why a run in which nothing failed is still no pass. */
+export function missingEvidence(facts: Facts, requests: Requests, { doubtful }: Blames): Cause[] {
+  const { timeline, workload, shutdowns } = facts;
+  const halt = timeline.all('halt')[0];
+  if (halt?.why === 'environment') {
+    return [
+      {
+        id: 'environment',
+        evidence: halt.reason,
+        fix: 'Mend the environment and run again. `no502 doctor` checks this machine.',
+      },
+    ];
+  }
+  const stall = largest([0, ...timeline.all('stall').map(({ ms }) => ms)]);
+  const stalled = stall >= 1000 ? ` The agent stalled for ${formatSeconds(stall)}.` : '';
+  const unknownExits = shutdowns.filter(
+    ({ endings, harmed, pod }) => !harmed && pod.readyAt !== undefined && endings.some(({ exit }) => !exit),
+  );
+  const reasons = halt
+    ? [halt.why === 'interrupted' && halt.reason]
+    : [
+        !timeline.last('end') && 'The timeline stops before the end of the run.',
+        timeline.all('fault').length === 0 && 'No fault was applied.',
+        ...idleFaults(facts).map((name) => `The fault "${name}" disturbed no pod.`),
+        workload?.hasService && requests.sent === 0 && 'No request was sent.',
+        unknownExits.length > 0 &&
+          `The exit code of ${unknownExits.map(({ pod }) => pod.state.name).join(', ')} was not seen.`,
+        timeline.last('ledger')?.acknowledged === 0 && 'The ledger has no acknowledged write.',
+      ];
+  const evidence = [
+    ...reasons,
+    ...new Set(timeline.all('gap').map(({ reason }) => reason)),
+    requests.unsent > 0 && `${plural(requests.unsent, 'request')} could not be sent on time.${stalled}`,
+    doubtful &&
+      `${plural(doubtful.failures.length, 'request')} failed while the harness or the cluster was running late (${summarize(doubtful.failures)}).`,
+  ].filter(Boolean);
+  if (evidence.length === 0) return [];
+  return [
+    {
+      id: 'missing-evidence',
+      evidence: evidence.join(' '),
+      fix: 'Run again. If it recurs, give the machine less to do, or lower --rate.',
+    },
+  ];
+}
+
+function idleFaults({ timeline }: Facts): string[] {
+  const faults = timeline.all('fault');
+  const changes = timeline.pods
+    .all()
+    .flatMap((pod) => [pod.createdAt, pod.deletion?.seenAt, ...pod.crashes.map(({ finishedAt }) => finishedAt + 1000)]);
+  const disturbances = [...changes, ...timeline.all('endpoints').map(({ at }) => at)].filter((at) => at !== undefined);
+  return faults
+    .filter(({ at }, index) => !disturbances.some((time) => time >= at && time < (faults[index + 1]?.at ?? Infinity)))
+    .map(({ name }) => name);
+}

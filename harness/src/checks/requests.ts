@@ -1,0 +1,51 @@
+import { formatCount } from '../support/text.ts';
+import type { Timeline } from '../timeline/timeline.ts';
+import type { Blame, Blames } from './blame.ts';
+import type { Failed } from './facts.ts';
+import type { Requests } from './result.ts';
+
+export const outcomeOf = ({ status, error, detail }: Failed): string =>
+  String(status ?? (error === 'status' ? detail : error));
+
+export function countRequests(timeline: Timeline, blames: Blames): Requests {
+  const byStatus: Record<string, number> = {};
+  for (const { status, count } of timeline.all('served')) byStatus[status] = (byStatus[status] ?? 0) + count;
+  for (const failure of timeline.all('failed')) byStatus[outcomeOf(failure)] = (byStatus[outcomeOf(failure)] ?? 0) + 1;
+  const count = (blame: Blame): number => blames[blame]?.failures.length ?? 0;
+  const [expected, doubtful] = [count('expected') + count('readiness'), count('doubtful')];
+  return {
+    sent: Object.values(byStatus).reduce((sum, each) => sum + each, 0),
+    failed: timeline.all('failed').length - expected - doubtful,
+    unsent: timeline.all('unsent').reduce((sum, { count }) => sum + count, 0),
+    byStatus,
+    raced: timeline.all('raced').length,
+    expected,
+    doubtful,
+  };
+}
+
+/** The commonest outcomes: `214 × 502, 3 × refused`. */
+export function summarize(failures: Failed[]): string {
+  const counts = new Map<string, number>();
+  for (const failure of failures) counts.set(outcomeOf(failure), (counts.get(outcomeOf(failure)) ?? 0) + 1);
+  return [...counts]
+    .toSorted(([, one], [, other]) => other - one)
+    .slice(0, 4)
+    .map(([outcome, count]) => `${formatCount(count)} × ${outcome}`)
+    .join(', ');
+}
+
+/** The latency that `share` of the probes' successes stayed within. Bulk load comes in bursts, and is left out. */
+export function latencyPercentile(timeline: Timeline, share: number): number | undefined {
+  const counts = new Map<number, number>();
+  let left = 0;
+  for (const entry of timeline.all('latency')) {
+    if (entry.route === 'bulk') continue;
+    for (const [ms, count] of Object.entries(entry.counts)) {
+      counts.set(Number(ms), (counts.get(Number(ms)) ?? 0) + count);
+      left += count;
+    }
+  }
+  left *= share;
+  return [...counts].toSorted(([one], [other]) => one - other).find(([, count]) => (left -= count) <= 0)?.[0];
+}

@@ -1,0 +1,17 @@
+import type { Result } from '../checks/result.ts';
+
+export const exitCodes = {
+  pass: 0,
+  fail: 1,
+  input: 2,
+  inconclusive: 3,
+  environment: 4,
+  SIGINT: 130,
+  SIGTERM: 143,
+} as const;
+
+/** Over several scenarios, a failure outranks the environment, which outranks an inconclusive run. */
+export function exitCodeOf({ verdict, scenarios }: Result): number {
+  const broken = scenarios.some(({ causes }) => causes.some(({ id }) => id === 'environment'));
+  return verdict === 'inconclusive' && broken ? exitCodes.environment : exitCodes[verdict];
+}

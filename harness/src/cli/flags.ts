@@ -1,0 +1,124 @@
+import { readFileSync } from 'node:fs';
+import { isRecord } from '../manifests/fields.ts';
+import type { Path } from '../manifests/types.ts';
+import { parseScenario } from '../scenario/parse.ts';
+import type { ParsedScenario } from '../scenario/schema.ts';
+import { InputError, messageOf } from '../support/errors.ts';
+
+type Lists = 'values' | 'set' | 'with' | 'image' | 'header' | 'expectStatus' | 'agentLabel' | 'env';
+type Switches = 'json' | 'https' | 'yes' | 'list';
+
+/** Flags as commander gives them. */
+export type Flags = Partial<Record<Lists, string[]> & Record<Switches, boolean> & Record<Texts, string>>;
+
+// oxfmt-ignore
+type Texts =
+  | 'out' | 'workload' | 'service' | 'port' | 'replicas' | 'toImage' | 'metricsPort' | 'path' | 'method' | 'body' | 'protocol'
+  | 'proto' | 'rate' | 'requestTimeout' | 'readyTimeout' | 'shutdownMetric' | 'load' | 'lag' | 'url' | 'repeat' | 'nodes'
+  | 'context' | 'namespace' | 'agents' | 'agentImage' | 'filter' | 'jobs' | 'shard' | 'seed' | 'write' | 'grace' | 'readyPath';
+
+/** What is no number stays text, for the schema to refuse. */
+const numeric = (text: string | undefined): number | string | undefined =>
+  /^-?\d+(\.\d+)?$/.test(text ?? '') ? Number(text) : text;
+
+export function pairs(
+  flag: string,
+  given: string[] | undefined,
+  separator: string,
+): Record<string, string> | undefined {
+  const split = (pair: string): [string, string] => {
+    const index = pair.indexOf(separator);
+    if (index < 1) throw new InputError(`${flag} takes a name, "${separator}" and a value.`);
+    return [pair.slice(0, index).trim(), pair.slice(index + 1).trim()];
+  };
+  return given && Object.fromEntries(given.map(split));
+}
+
+const statuses = (text: string) =>
+  /^[1-5]xx$/i.test(text) ? Array.from({ length: 100 }, (_, index) => Number(text[0]) * 100 + index) : numeric(text);
+
+function bodyOf(given: string | undefined): string | undefined {
+  try {
+    return given?.startsWith('@') ? readFileSync(given.slice(1), 'utf8') : given;
+  } catch (cause) {
+    throw new InputError(`--body: ${messageOf(cause)}.`, { cause });
+  }
+}
+
+function defined(fields: Record<string, unknown>): Record<string, unknown> {
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined));
+}
+
+/** A scenario with the fields that the flags set laid over it. */
+export function withFlags(scenario: unknown, flags: Flags): unknown {
+  if (!isRecord(scenario)) return scenario;
+  const { workload, service, namespace, values, set, https, shutdownMetric, path, method, protocol, proto, lag, url } =
+    flags;
+  const request = defined({
+    protocol,
+    proto,
+    method,
+    path,
+    headers: pairs('--header', flags.header, ':'),
+    body: bodyOf(flags.body),
+    expectStatus: flags.expectStatus?.flatMap((list) => list.split(/\s*,\s*/)).flatMap(statuses),
+  });
+  const over = (base: unknown, fields: Record<string, unknown>): unknown =>
+    base === undefined || isRecord(base) ? { ...base, ...defined(fields) } : base;
+  return over(scenario, {
+    target: over(scenario.target, {
+      workload,
+      service,
+      namespace,
+      values,
+      set,
+      https,
+      shutdownMetric,
+      with: flags.with,
+      port: numeric(flags.port),
+      replicas: numeric(flags.replicas),
+      metricsPort: numeric(flags.metricsPort),
+      images: pairs('--image', flags.image, '='),
+    }),
+    traffic: Object.keys(request).length > 0 ? [request] : undefined,
+    faults: flags.toImage && [{ rollout: { image: flags.toImage } }, 'deletePod'],
+    lag,
+    url,
+    rate: numeric(flags.rate),
+    load: numeric(flags.load),
+    repeat: numeric(flags.repeat),
+    nodes: numeric(flags.nodes),
+    requestTimeout: flags.requestTimeout,
+    readyTimeout: flags.readyTimeout,
+    agents: over(scenario.agents, {
+      count: numeric(flags.agents),
+      labels: pairs('--agent-label', flags.agentLabel, '='),
+      image: flags.agentImage,
+    }),
+  });
+}
+
+const flagsByField: Record<string, string> = {
+  headers: 'header',
+  images: 'image',
+  count: 'agents',
+  labels: 'agent-label',
+  image: 'agent-image',
+};
+
+function flagOf(path: Path): string {
+  const field = String(
+    path.find((step) => typeof step === 'string' && !['target', 'traffic', 'agents'].includes(step)),
+  );
+  return `--${flagsByField[field] ?? field.replaceAll(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+}
+
+/** The scenario that flags write on their own. A mistake names the flag. */
+export const scenarioOfFlags = (target: object, flags: Flags): ParsedScenario =>
+  parseScenario(withFlags({ target }, flags), flagOf);
+
+export function wholeNumber(flag: string, text: string, least = 1): number {
+  if (!/^\d+$/.test(text) || Number(text) < least)
+    throw new InputError(`${flag}: expected a whole number from ${least} up, not "${text}".`);
+  return Number(text);
+}

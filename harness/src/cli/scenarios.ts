@@ -1,0 +1,83 @@
+import { existsSync } from 'node:fs';
+import { createInterface } from 'node:readline/promises';
+import { asText } from '../report/findings.ts';
+import { progress } from '../report/progress.ts';
+import { formatResult } from '../report/terminal.ts';
+import { liveKind } from '../run/live.ts';
+import type { Session } from '../run/session.ts';
+import type { Subject } from '../run/subject.ts';
+import { openSession, prepareAll, type Run, type RunOptions } from '../run/suite.ts';
+import { loadScenarios } from '../scenario/files.ts';
+import type { ParsedScenario } from '../scenario/schema.ts';
+import { InputError } from '../support/errors.ts';
+import { plural } from '../support/text.ts';
+import { exitCodeOf } from './exit-codes.ts';
+import { scenarioOfFlags, wholeNumber, withFlags, type Flags } from './flags.ts';
+import { interruptible, orInterrupt } from './interrupt.ts';
+import { pointTo, print } from './output.ts';
+
+export const isLive = ([first = '', ...rest]: string[]): boolean =>
+  rest.length === 0 && liveKind(first) !== undefined && !existsSync(first);
+
+/** The scenario for manifests, or for one live workload. */
+export const scenarioOfInputs = (inputs: string[], flags: Flags): ParsedScenario =>
+  scenarioOfFlags(isLive(inputs) ? { live: inputs[0] } : { manifests: inputs }, flags);
+
+export function scenariosOfFiles(inputs: string[], flags: Flags): Promise<ParsedScenario[]> {
+  // Alone first, so that a mistake in a flag is not laid at a file's door.
+  scenarioOfFlags({ manifests: ['-'] }, flags);
+  return loadScenarios(inputs, (scenario) => withFlags(scenario, flags));
+}
+
+export const runOptionsOf = ({ out, context, jobs }: Flags, signal: AbortSignal): RunOptions => ({
+  out,
+  context,
+  signal,
+  jobs: jobs === undefined ? undefined : wholeNumber('--jobs', jobs),
+  args: process.argv.slice(2),
+  follow: progress(process.stderr),
+});
+
+/** Reads the scenarios' input, asks before a live workload is touched, and hands over to `command`. */
+export function withSubjects(
+  scenarios: ParsedScenario[],
+  flags: Flags,
+  command: (subjects: Subject[], session: Session, options: RunOptions) => Promise<number>,
+): Promise<number> {
+  return interruptible(async (signal) => {
+    const options = runOptionsOf(flags, signal);
+    await using session = openSession(options);
+    const subjects = await orInterrupt(prepareAll(scenarios, session), signal);
+    for (const subject of subjects)
+      if (subject.scenario.target.live) await orInterrupt(confirm(subject, flags), signal);
+    return await command(subjects, session, options);
+  });
+}
+
+async function confirm({ scenario, namespace, rate, target }: Subject, { context, yes }: Flags): Promise<void> {
+  const steps = [
+    `start ${plural(scenario.agents.count, 'agent pod')} there${target.service ? `, and send up to ${(rate ?? 300) + scenario.load} requests a second` : ''}`,
+    `apply these faults to its pods: ${scenario.faults.map(({ name }) => name).join(', ')}`,
+    'put its pod template back, which rolls the pods once more, and remove the agent',
+  ];
+  const lines = [
+    `On the live ${scenario.target.live} in namespace ${namespace} of context ${context}, no502 will:`,
+    ...steps.map((step) => `  - ${step}`),
+  ];
+  process.stderr.write(`${lines.map(asText).join('\n')}\n`);
+  if (yes) return;
+  if (!process.stdin.isTTY) throw new InputError('There is no terminal to ask on. Add --yes to go ahead.');
+  using prompt = createInterface({ input: process.stdin, output: process.stderr });
+  prompt.on('SIGINT', () => process.emit('SIGINT'));
+  if (!/^y(es)?$/i.test((await prompt.question('Go ahead? [y/N] ')).trim()))
+    throw new InputError('Nothing was changed.');
+}
+
+export function printRun({ result, folder }: Run, flags: Flags): number {
+  print(
+    flags,
+    result,
+    (stream) => `\n${formatResult(result, stream)}${pointTo('Report', folder, 'report.html', stream)}`,
+  );
+  return exitCodeOf(result);
+}

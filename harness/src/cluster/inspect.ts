@@ -1,0 +1,65 @@
+import { createInterface } from 'node:readline';
+import { PassThrough } from 'node:stream';
+import { text } from 'node:stream/consumers';
+import { tryProgram } from '../support/process.ts';
+import type { EntryKinds } from '../timeline/entries.ts';
+import { shutdownMention } from '../timeline/shutdown-log.ts';
+import { kubernetes, pathOf, type Api } from './api.ts';
+
+export interface ContainerRef {
+  namespace: string;
+  pod: string;
+  container: string;
+}
+
+const linesKept = 20;
+
+/** A container's last lines, and its last that speak of a shutdown. With `follow`, once it has ended. */
+export async function lastLines(api: Api, { namespace, pod, container }: ContainerRef, follow: boolean) {
+  const query = new URLSearchParams({ container, follow: String(follow), timestamps: 'true', tailLines: '200' });
+  let kept: { stamp: string; line: string; mentions: boolean }[] = [];
+  const trim = (): void => {
+    const mentions = new Set(kept.filter((each) => each.mentions).slice(-linesKept));
+    kept = kept.filter((each, index) => mentions.has(each) || index >= kept.length - linesKept);
+  };
+  try {
+    for await (const stamped of createInterface(await api.stream(`${pathOf(namespace, 'pods', pod)}/log?${query}`))) {
+      const [, stamp, line] = /^(\d{4}-\S+) (.*)$/s.exec(stamped) ?? [];
+      if (stamp && kept.push({ stamp, line: line!, mentions: shutdownMention(line!) !== undefined }) > 1000) trim();
+    }
+  } catch {
+    // A log that is cut or gone leaves what was read. No verdict rests on one.
+  }
+  trim();
+  return kept;
+}
+
+/** Reads /proc/1/status in a container, which tells if a signal to it can have had any effect. It needs `cat` there. */
+export async function firstProcess(api: Api, { namespace, pod, container }: ContainerRef) {
+  const { Exec } = await kubernetes();
+  const output = new PassThrough();
+  const socket = await new Exec(api.config)
+    .exec(namespace, pod, container, ['cat', '/proc/1/status'], output, null, null, false)
+    .catch(() => undefined);
+  if (!socket) return undefined;
+  socket.on('close', () => output.end());
+  return parseProcessStatus(await text(output));
+}
+
+export function parseProcessStatus(status: string): Omit<EntryKinds['process'], 'pod' | 'container'> | undefined {
+  const field = (name: string): string | undefined => new RegExp(`^${name}:\\s*(.+)$`, 'm').exec(status)?.[1];
+  const [command, caught, blocked] = [field('Name'), field('SigCgt'), field('SigBlk')];
+  // Under shareProcessNamespace the first process is the pod's own. An init such as tini blocks signals and waits for them.
+  if (!command || !caught || !blocked || command === 'pause') return undefined;
+  const sigterm = 1n << 14n;
+  return { command, handlesSignal: ((BigInt(`0x${caught}`) | BigInt(`0x${blocked}`)) & sigterm) !== 0n };
+}
+
+/** Why a hook failed. The event leaves that out, and only the kubelet's log on a kind node has it. */
+export async function hookError(node: string, uid: string, container: string): Promise<string | undefined> {
+  const script = 'journalctl -u kubelet -o cat --since -2min | grep -F -A8 "PreStop hook failed"';
+  const log = (await tryProgram('docker', ['exec', node, 'sh', '-c', script])) ?? '';
+  const records = log.matchAll(/"PreStop hook failed" err=(.*?) pod="\S+" podUID="(\S+)" containerName="(\S+)"/gs);
+  const error = records.find((record) => record[2] === uid && record[3] === container)?.[1];
+  return error?.replaceAll('\\"', '"').replace(/^["<\s]+|[">\s]+$/g, '');
+}

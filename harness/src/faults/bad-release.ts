@@ -1,0 +1,28 @@
+import { isCurrent } from '../timeline/pods.ts';
+import { remove } from './delete-pod.ts';
+import { durationSchema, faultKind } from './fault.ts';
+import { imageOption, release, toImage } from './rollout.ts';
+
+/** Port 1 stands for a server that never comes up. */
+const neverReady = { readinessProbe: { $patch: 'replace', tcpSocket: { port: 1 }, periodSeconds: 1 } };
+
+/** Releases pods that never become ready, leaves them for a while, and rolls back. The old pods must keep serving. */
+export const badRelease = faultKind(imageOption.extend({ hold: durationSchema.prefault('5s') }), ({ image, hold }) => ({
+  name: 'bad release',
+  images: image ? [image] : [],
+  async run(context) {
+    const { timeline, workload } = context;
+    const since = timeline.now();
+    const { template } = (await workload.read()).spec;
+    const released = () => timeline.pods.all().filter((pod) => pod.createdAt >= since);
+    await release(context, image ? toImage(context, image) : neverReady);
+    await context.until('the bad release to start', () =>
+      released().some(({ state }) => state.containers.some(({ running, restarts }) => running || restarts > 0)),
+    );
+    await context.hold(hold);
+    const stuck = released().filter((pod) => isCurrent(pod) && !pod.state.ready);
+    await workload.setTemplate(template);
+    // A StatefulSet waits for ever on a pod that is not ready, even after a rollback.
+    if (workload.kind === 'StatefulSet') await Promise.all(stuck.map((pod) => remove(context, pod)));
+  },
+}));

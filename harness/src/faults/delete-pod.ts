@@ -1,0 +1,22 @@
+import { z } from 'zod';
+import { pathOf } from '../cluster/api.ts';
+import type { Pod } from '../timeline/pods.ts';
+import { countSchema, faultKind, type FaultContext } from './fault.ts';
+
+export async function remove({ api, workload, until }: FaultContext, pod: Pod, options?: object): Promise<void> {
+  await api.delete(pathOf(workload.namespace, 'pods', pod.state.name), options);
+  await until(`the deletion of ${pod.state.name}`, () => pod.deletion !== undefined || pod.goneAt !== undefined);
+}
+
+/** Deletes the oldest pod, or several at once. */
+export const deletePod = faultKind(z.strictObject({ count: countSchema.default(1) }), ({ count }) => ({
+  name: count === 1 ? 'deletion' : `deletion of ${count} pods`,
+  async run(context) {
+    await Promise.all(
+      context
+        .pods()
+        .slice(0, count)
+        .map((pod) => remove(context, pod)),
+    );
+  },
+}));

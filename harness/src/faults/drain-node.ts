@@ -1,0 +1,23 @@
+import { z } from 'zod';
+import { evictAll } from './evict.ts';
+import { faultKind } from './fault.ts';
+
+/** Cordons the node that has most of the workload's pods, and evicts them. Other pods on it are left alone. */
+export const drainNode = faultKind(z.strictObject({}), () => ({
+  name: 'node drain',
+  nodes: 2,
+  ownClusterOnly: true,
+  async run(context) {
+    const [node, pods] = [...Map.groupBy(context.pods(), ({ state }) => state.node!)].toSorted(
+      ([, one], [, other]) => other.length - one.length,
+    )[0]!;
+    const cordon = async (unschedulable: boolean): Promise<void> => {
+      await context.api.until(undefined).patch(`/api/v1/nodes/${node}`, { spec: { unschedulable } });
+    };
+    context.undo.defer(() => cordon(false));
+    await cordon(true);
+    await evictAll(context, pods);
+    await context.settle();
+    await cordon(false);
+  },
+}));

@@ -1,0 +1,10 @@
+export { badRelease } from './bad-release.ts';
+export { deletePod } from './delete-pod.ts';
+export { drainNode } from './drain-node.ts';
+export { evict } from './evict.ts';
+export { forceKill } from './force-kill.ts';
+export { outage } from './outage.ts';
+export { randomMix } from './random-mix.ts';
+export { rollback } from './rollback.ts';
+export { rollout } from './rollout.ts';
+export { scale } from './scale.ts';

@@ -1,0 +1,34 @@
+import { z } from 'zod';
+import { remove } from './delete-pod.ts';
+import { faultKind, type FaultContext } from './fault.ts';
+
+/** Changes the pod template as `kubectl rollout restart` does, along with any `changes` to the serving container. */
+export async function release({ workload, container }: FaultContext, changes: object): Promise<void> {
+  const { spec } = (await workload.read()).spec.template;
+  const list = spec.containers.some(({ name }) => name === container) ? 'containers' : 'initContainers';
+  const annotations = { 'kubectl.kubernetes.io/restartedAt': new Date().toISOString() };
+  await workload.patch({
+    spec: { template: { metadata: { annotations }, spec: { [list]: [{ name: container, ...changes }] } } },
+  });
+}
+
+export const imageOption = z.strictObject({ image: z.string().min(1).optional() });
+
+export const toImage = (context: FaultContext, image: string | undefined): object =>
+  image ? { image: context.imageName(image) } : {};
+
+/** A rolling deploy: to a new image, or else a restart. */
+export const rollout = faultKind(imageOption, ({ image }) => ({
+  name: 'rollout',
+  images: image ? [image] : [],
+  async run(context) {
+    const old = context.pods();
+    await release(context, toImage(context, image));
+    if ((await context.workload.read()).spec.updateStrategy?.type !== 'OnDelete') return;
+    // No controller replaces these pods, so do what their operator would.
+    for (const pod of old) {
+      await remove(context, pod);
+      await context.settle();
+    }
+  },
+}));

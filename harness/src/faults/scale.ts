@@ -1,0 +1,16 @@
+import { z } from 'zod';
+import { InputError } from '../support/errors.ts';
+import { countSchema, faultKind } from './fault.ts';
+
+/** Scales to `to` replicas, by default one fewer, and back. */
+export const scale = faultKind(z.strictObject({ to: countSchema.optional() }), ({ to }) => ({
+  name: 'scaling',
+  async run({ workload, settle }) {
+    const { replicas } = (await workload.read()).spec;
+    if (replicas === undefined)
+      throw new InputError(`A ${workload.kind} cannot be scaled. Take the fault "scale" out.`);
+    await workload.patch({ spec: { replicas: to ?? (replicas > 1 ? replicas - 1 : 2) } });
+    await settle();
+    await workload.patch({ spec: { replicas } });
+  },
+}));

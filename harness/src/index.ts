@@ -1,0 +1,13 @@
+export { judge } from './checks/judge.ts';
+export type { Cause, CauseId, PodResult, Result, ScenarioResult, Verdict } from './checks/result.ts';
+export type { Fault, FaultContext } from './faults/fault.ts';
+export * from './faults/index.ts';
+export { runScenarios, type Run, type RunOptions } from './run/suite.ts';
+export { defineScenario } from './scenario/parse.ts';
+export { sample, sampleWith } from './scenario/sample.ts';
+export type { Check, LedgerReader, Scenario } from './scenario/schema.ts';
+export { InputError, SetupError } from './support/errors.ts';
+export type { Entry } from './timeline/entries.ts';
+export type { Pod } from './timeline/pods.ts';
+export { readTimeline } from './timeline/store.ts';
+export type { Timeline } from './timeline/timeline.ts';

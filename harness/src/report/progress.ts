@@ -1,0 +1,52 @@
+import { createLogUpdate } from 'log-update';
+import { formatCount, plural } from '../support/text.ts';
+import { isServing, isTerminating } from '../timeline/pods.ts';
+import type { Recording } from '../timeline/timeline.ts';
+import { asText } from './findings.ts';
+import { painter } from './terminal.ts';
+
+const spinner = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
+
+/** Shows scenarios as they run: a line for each step, and on a terminal a live line for each scenario under those. */
+export function progress(stream: NodeJS.WriteStream) {
+  const paint = painter(stream);
+  const live = stream.isTTY && process.env.TERM !== 'dumb' ? createLogUpdate(stream, { showCursor: true }) : undefined;
+  const statuses = new Set<() => string>();
+  const draw = (): void =>
+    statuses.size > 0 ? live?.([...statuses].map((status) => status()).join('\n')) : live?.clear();
+
+  function print(line: string): void {
+    live?.clear();
+    stream.write(`${line}\n`);
+    draw();
+  }
+
+  return (name: string, timeline: Recording) => {
+    let [step, sent] = ['preparing', 0];
+    const elapsed = (): string => paint('dim', `${(timeline.now() / 1000).toFixed(1).padStart(6)} s`);
+    const say = (text: string): void => print(`${elapsed()}  ${asText(name)}: ${asText(text)}`);
+    const status = (): string => {
+      const pods = timeline.pods.all();
+      const failed = timeline.all('failed').length;
+      const frame = spinner[Math.floor(timeline.now() / 100) % spinner.length]!;
+      const counts = [
+        `${pods.filter(isServing).length} ready, ${pods.filter(isTerminating).length} stopping`,
+        plural(sent + failed, 'request'),
+        paint(failed > 0 ? 'red' : 'green', `${formatCount(failed)} failed`),
+      ];
+      return `${elapsed()}  ${paint('cyan', frame)} ${asText(`${name}: ${step}`)}${pods.length > 0 ? ` · ${counts.join(' · ')}` : ''}`;
+    };
+
+    const stack = new DisposableStack();
+    stack.use(
+      timeline.listen((entry) => {
+        if (entry.kind === 'served') sent += entry.count;
+        else if (entry.kind === 'note' && entry.text.includes('--seed')) say(entry.text);
+      }),
+    );
+    statuses.add(status);
+    stack.defer(() => statuses.delete(status) && draw());
+    if (live) stack.use(setInterval(draw, 100));
+    return Object.assign(stack, { step: (text: string) => say((step = text)) });
+  };
+}

@@ -1,0 +1,48 @@
+import type { PodResult, ScenarioResult } from '../checks/result.ts';
+import { formatSeconds } from '../support/duration.ts';
+import { formatCount, plural } from '../support/text.ts';
+
+export const marks = { pass: '✓', fail: '✗', inconclusive: '?' };
+
+const verbs = { pass: 'passed', fail: 'failed', inconclusive: 'is inconclusive' };
+
+const seconds = (value: number): string => formatSeconds(value * 1000);
+
+/** `web failed: 214 of 7,260 requests failed, 0 SIGKILLs` */
+export function headline({ name, verdict, requests, pods, coverage }: ScenarioResult): string {
+  const kills = plural(pods.filter(({ killed }) => killed).length, 'SIGKILL');
+  const traffic = coverage.traffic
+    ? `${formatCount(requests.failed)} of ${plural(requests.sent, 'request')} failed, `
+    : '';
+  return `${name} ${verbs[verdict]}: ${traffic}${kills}`;
+}
+
+/** What the run covered, in a sentence or two. */
+export function coverageText({ coverage, requests, pods, ledger }: ScenarioResult): string {
+  const { request, rate, longestGapMs, lagSeconds, survivableLagSeconds } = coverage;
+  const ended = plural(pods.length, 'shutdown');
+  if (!request) return `${ended}, with no traffic.`;
+  const inFlight = pods.reduce((sum, pod) => sum + pod.inFlight, 0);
+  return [
+    `${request} at ${formatCount(Math.round(rate))} a second, at most ${Math.ceil(longestGapMs)} ms apart, through ${ended} with ${formatCount(inFlight)} in flight.`,
+    survivableLagSeconds !== undefined &&
+      `A routing lag of ${seconds(lagSeconds)} was assumed, and the pods would survive ${seconds(survivableLagSeconds)}.`,
+    requests.raced > 0 &&
+      `${plural(requests.raced, 'request')} met the closing of an idle connection and succeeded on a new one.`,
+    ledger &&
+      `Of ${plural(ledger.acknowledged, 'acknowledged write')}, ${formatCount(ledger.lost)} were lost and ${formatCount(ledger.repeated)} repeated.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+export const podColumns = ['Pod', 'Stopped by', 'Shutdown', 'Headroom', 'In flight', 'Exit'];
+
+export const podCells = (pod: PodResult): string[] => [
+  pod.name,
+  pod.stoppedBy,
+  `${seconds(pod.shutdownSeconds)} (${pod.source})`,
+  seconds(pod.headroomSeconds),
+  String(pod.inFlight),
+  `${pod.exitCode ?? 'unknown'}${pod.killed ? ' killed' : ''}`,
+];

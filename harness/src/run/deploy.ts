@@ -1,0 +1,97 @@
+import type { V1Job, V1Pod } from '@kubernetes/client-node';
+import { pathOf } from '../cluster/api.ts';
+import { apply } from '../cluster/apply.ts';
+import { basicPermissions, requirePermissions, type Permission } from '../cluster/permissions.ts';
+import { place, prepareSite, refuseTrespass, type Placed } from '../cluster/site.ts';
+import { agentPaths } from '../load/agents.ts';
+import { isWorkload, titleOf } from '../manifests/kinds.ts';
+import { formatSeconds } from '../support/duration.ts';
+import { SetupError } from '../support/errors.ts';
+import { poll } from '../support/poll.ts';
+import { guardLive } from './live.ts';
+import type { Stage } from './stage.ts';
+
+/** Makes room for the run, and arranges for its removal. Gives the function that creates the subject's objects. */
+export async function prepareDeployment(stage: Stage, clusterGoesToo: boolean): Promise<() => Promise<void>> {
+  const { subject, cluster, api, workload, timeline, undo, signal } = stage;
+  const { runId, namespace, scenario, target } = subject;
+  const [dependencies, objects] = await Promise.all([
+    place(api, subject.dependencies, namespace),
+    place(api, subject.manifests, namespace),
+  ]);
+  const placed = [...dependencies, ...objects];
+
+  if (!cluster.own) {
+    for (const each of placed) refuseTrespass(each, namespace);
+    const creating = placed.flatMap(({ resource }): Permission[] =>
+      resource ? [`create ${resource.name}${resource.group && `.${resource.group}`}`] : [],
+    );
+    const own: Permission[] = [
+      'create namespaces',
+      'get namespaces',
+      'delete namespaces',
+      'get serviceaccounts',
+      'deletecollection pods',
+      `patch ${workload.kind.toLowerCase()}s.apps`,
+    ];
+    const faults = scenario.faults.flatMap(({ permissions = [] }) => permissions);
+    await requirePermissions(
+      cluster,
+      namespace,
+      scenario.target.live ? faults : [...basicPermissions, ...own, ...creating, ...faults],
+    );
+  }
+  if (scenario.target.live) {
+    await guardLive(api, workload, agentPaths(namespace, runId, scenario.agents), {
+      runId,
+      undo,
+      autoscaled: target.autoscalers.length > 0,
+    });
+  } else await prepareSite({ ...cluster, api }, placed, { runId, namespace, clusterGoesToo, undo, signal });
+
+  return async () => {
+    const skipped = await apply(api, dependencies, runId, signal);
+    if (dependencies.length > 0) stage.report('waiting for the dependencies');
+    await Promise.all(dependencies.filter(({ resource }) => resource).map((each) => awaitDependency(stage, each)));
+    skipped.push(...(await apply(api, objects, runId, signal)));
+    const needed = skipped.find(
+      ({ object }) => object.kind === workload.kind && object.metadata.name === workload.name,
+    );
+    if (needed)
+      throw new SetupError(
+        `This cluster has no ${needed.object.kind} in ${needed.object.apiVersion}. Use apps/v1 in ${needed.file}.`,
+      );
+    if (skipped.length === 0) return;
+    timeline.record('note', {
+      text: `Skipped, since the cluster lacks their kinds: ${skipped.map(({ object }) => titleOf(object)).join(', ')}.`,
+    });
+  };
+}
+
+interface Replicated {
+  spec: { replicas?: number };
+  status?: { readyReplicas?: number; numberReady?: number; desiredNumberScheduled?: number };
+}
+
+async function awaitDependency(
+  { api, subject, signal }: Stage,
+  { manifest, resource, namespace }: Placed,
+): Promise<void> {
+  const { kind, metadata } = manifest.object;
+  const path = `${resource!.path(namespace)}/${metadata.name}`;
+  const isReady = async (): Promise<boolean> => {
+    if (kind === 'Job') return Boolean((await api.get<V1Job>(path)).status?.succeeded);
+    if (kind === 'Pod') {
+      const { status } = await api.get<V1Pod>(pathOf(namespace, 'pods', metadata.name));
+      return status?.phase === 'Succeeded' || Boolean(status?.containerStatuses?.every(({ ready }) => ready));
+    }
+    if (!isWorkload(manifest)) return true;
+    const { spec, status = {} } = await api.get<Replicated>(path);
+    return (status.readyReplicas ?? status.numberReady ?? 0) >= (spec.replicas ?? (status.desiredNumberScheduled || 1));
+  };
+  const { readyTimeout } = subject.scenario;
+  if (await poll(isReady, readyTimeout, signal, 100)) return;
+  throw new SetupError(
+    `The dependency ${titleOf(manifest.object)} (${manifest.file}) was not ready within ${formatSeconds(readyTimeout)}.`,
+  );
+}

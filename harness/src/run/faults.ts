@@ -1,0 +1,56 @@
+import { blameFailures } from '../checks/blame.ts';
+import { factsOf } from '../checks/facts.ts';
+import type { Fault, FaultContext } from '../faults/fault.ts';
+import { formatSeconds } from '../support/duration.ts';
+import { isServing } from '../timeline/pods.ts';
+import { settle } from './settle.ts';
+import { Stuck, type Stage } from './stage.ts';
+
+/** Applies each fault in turn, and waits for it to settle. */
+export async function applyFaults(stage: Stage): Promise<void> {
+  const { subject, cluster, api, workload, timeline, undo, signal, report } = stage;
+  const { faults, repeat, readyTimeout } = subject.scenario;
+
+  const context: FaultContext = {
+    workload,
+    container: timeline.last('workload')!.serving!,
+    api,
+    kindNodes: cluster.own ? cluster.nodes : [],
+    timeline,
+    undo,
+    imageName: subject.imageName,
+    pods: () => timeline.pods.all().filter(isServing),
+    settle: () => settle(stage),
+    async until(what, holds) {
+      if (!(await timeline.until(holds, readyTimeout, signal)))
+        throw new Stuck(`The run waited ${formatSeconds(readyTimeout)} for ${what}.`);
+    },
+    hold: async (ms) => void (await timeline.until(() => false, ms, signal)),
+    async apply(fault: Fault) {
+      report(fault.name);
+      timeline.record('fault', { name: fault.name });
+      await fault.run(context);
+      await settle(stage);
+      timeline.record('settled', {});
+    },
+  };
+  for (let round = 0; round < repeat; round++) {
+    for (const fault of faults) await (fault.isSeries ? fault.run(context) : context.apply(fault));
+  }
+  await restIfInDoubt(stage);
+}
+
+/** Failures on undisturbed pods may be the service's habit, too rare for the baseline. If so, they go on at rest. */
+async function restIfInDoubt({ timeline, signal }: Stage): Promise<void> {
+  const facts = factsOf(timeline);
+  const doubts = blameFailures(facts).unexplained?.failures.length;
+  if (!doubts) return;
+  const settledAt = timeline.now();
+  const usualGapMs = (settledAt - facts.firstFaultAt) / doubts;
+  const recurs = (): boolean =>
+    timeline
+      .all('failed')
+      .slice(-20)
+      .some(({ at, pod }) => at > settledAt && pod);
+  await timeline.until(recurs, Math.min(15_000, 1000 + usualGapMs * 8), signal);
+}

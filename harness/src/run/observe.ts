@@ -1,0 +1,53 @@
+import type { V1Pod } from '@kubernetes/client-node';
+import { obstacleOfEvent, obstacleOfPod } from '../cluster/obstacles.ts';
+import { Observer } from '../cluster/observer.ts';
+import { runLabel } from '../cluster/owner.ts';
+import type { Stage } from './stage.ts';
+
+/** The scheduler may need a moment, or room that a terminating pod still holds. */
+const obstacleMs = 2000;
+
+/** Starts the watches, and halts the run when the environment keeps one of its pods from starting. */
+export async function observe({ subject, cluster, workload, timeline, lifetime }: Stage): Promise<Observer> {
+  const { scenario, target, redact, runId } = subject;
+  const live = scenario.target.live !== undefined;
+  const owns = (pod: V1Pod): boolean => workload.owns(pod);
+  const service = target.service?.manifest.object.metadata.name;
+  const observer = new Observer(
+    cluster,
+    { namespace: workload.namespace, owns, service, redact: live ? undefined : redact },
+    timeline,
+    lifetime,
+  );
+  const halt = (reason: string): void => timeline.record('halt', { why: 'environment', reason: redact(reason) });
+  const obstacles = new Map<string, { reason: string; since: number }>();
+  const ours = new Set<string>();
+  const terminating = new Set<string>();
+
+  const timer = setInterval(() => {
+    for (const obstacle of obstacles.values()) if (terminating.size > 0) obstacle.since = timeline.now();
+    const lasting = obstacles.values().find(({ since }) => timeline.now() - since > obstacleMs);
+    if (lasting && !timeline.last('halt')) halt(lasting.reason);
+  }, 200);
+  lifetime.addEventListener('abort', () => clearInterval(timer));
+
+  await observer.start({
+    pod(pod, gone) {
+      const { uid = '', labels, ownerReferences, deletionTimestamp } = pod.metadata!;
+      const isJob = ownerReferences?.some(({ kind }) => kind === 'Job');
+      if (!owns(pod) && labels?.[runLabel] !== runId && (live || isJob)) return;
+      ours.add(uid);
+      terminating[deletionTimestamp && !gone ? 'add' : 'delete'](uid);
+      const reason = gone ? undefined : obstacleOfPod(pod, !cluster.own && cluster.nodes.length === 0);
+      if (reason) obstacles.set(uid, { reason, since: obstacles.get(uid)?.since ?? timeline.now() });
+      else obstacles.delete(uid);
+    },
+    event(event) {
+      const { uid = '', kind, name = '' } = event.involvedObject;
+      const isOurs = ours.has(uid) || (kind !== 'Pod' && `${name}-`.startsWith(`${workload.name}-`));
+      const reason = isOurs && obstacleOfEvent(event);
+      if (reason) halt(reason);
+    },
+  });
+  return observer;
+}

@@ -1,0 +1,73 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { podId } from '../cluster/pod-state.ts';
+import { formatSeconds } from '../support/duration.ts';
+import { plural } from '../support/text.ts';
+import { sliceMs } from '../timeline/entries.ts';
+import { isCurrent, isServing, type Pod } from '../timeline/pods.ts';
+import { Stuck, type Stage } from './stage.ts';
+
+/** After this many restarts the kubelet's back-off is longer than the wait is worth. */
+const hopelessRestarts = 3;
+/** A pod that is ready and still serves nothing after this has shown its failure. */
+const tryingMs = 30_000;
+
+/** Waits until every old pod is gone and every new one is ready. The deadline runs from the last progress. */
+export async function awaitPods({ workload, timeline, subject, signal }: Stage): Promise<void> {
+  const { readyTimeout } = subject.scenario;
+  const startedAt = timeline.now();
+  const present = (): Pod[] => timeline.pods.all().filter(({ goneAt }) => goneAt === undefined);
+  const looksWhole = (): boolean => present().length > 0 && present().every(isServing);
+
+  /** The watch may be behind, so the server has the last word. */
+  async function isWhole(): Promise<boolean> {
+    const [wanted, listed] = await Promise.all([workload.settledReplicas(), workload.pods()]);
+    const running = listed.filter(({ status }) => status?.phase === 'Running' || status?.phase === 'Pending');
+    const agrees = running.every(
+      ({ metadata }) => !metadata!.deletionTimestamp && timeline.pods.get(podId(metadata!.uid!)),
+    );
+    return looksWhole() && agrees && running.length === wanted && present().length === wanted;
+  }
+
+  for (;;) {
+    if (await timeline.until(looksWhole, 500, signal)) {
+      if (await isWhole()) return;
+      await sleep(50, undefined, { signal });
+    }
+    const progress = timeline.pods
+      .all()
+      .flatMap(({ readyAt = 0, goneAt, deletion }) => [
+        readyAt,
+        goneAt ?? (deletion ? deletion.at + deletion.graceMs : 0),
+      ]);
+    const unready = present().filter((pod) => isCurrent(pod) && !pod.state.ready);
+    const looping = unready.some(
+      ({ crashes }) => crashes.filter(({ finishedAt }) => finishedAt > startedAt).length >= hopelessRestarts,
+    );
+    if (!looping && timeline.now() < Math.max(startedAt, ...progress) + readyTimeout) continue;
+    const waited = formatSeconds(timeline.now() - startedAt);
+    throw new Stuck(
+      unready.length > 0
+        ? `${plural(unready.length, 'pod')} did not become ready in ${waited}.`
+        : `The pods did not settle in ${waited}.`,
+    );
+  }
+}
+
+/** Waits until the Service lists every pod. */
+export function awaitListing({ timeline, subject, signal }: Stage): Promise<boolean> {
+  const isListed = (pod: Pod): boolean =>
+    !isCurrent(pod) || (timeline.last('endpoints')?.ready.includes(pod.id) ?? false);
+  return timeline.until(() => timeline.pods.all().every(isListed), subject.scenario.readyTimeout, signal);
+}
+
+/** Waits until a fault has had its whole effect: old pods gone, new pods ready and tried, routes caught up. */
+export async function settle(stage: Stage): Promise<void> {
+  const { timeline, subject, signal } = stage;
+  await awaitPods(stage);
+  if (!subject.target.service) return;
+  if (!(await awaitListing(stage))) throw new Stuck('The Service does not list the new pods.');
+  const caughtUpAt = timeline.last('endpoints')!.at + subject.lagMs + sliceMs;
+  await timeline.until(() => timeline.now() >= caughtUpAt, Infinity, signal);
+  const isTried = (pod: Pod): boolean => !isCurrent(pod) || (pod.servedAt ?? -Infinity) >= pod.listedAt! - sliceMs;
+  await timeline.until(() => timeline.pods.all().every(isTried), tryingMs, signal);
+}

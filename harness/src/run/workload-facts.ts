@@ -1,0 +1,31 @@
+import { cite } from '../manifests/fields.ts';
+import { containerPath, runningContainers } from '../manifests/pods.ts';
+import type { Target } from '../manifests/types.ts';
+import type { WorkloadFacts } from '../timeline/entries.ts';
+
+/** What the checks need to know of the workload. */
+export function workloadFacts({ workload, service, serving, replicas }: Target): WorkloadFacts {
+  const { kind, metadata, spec } = workload.object;
+  const pod = spec.template.spec;
+  const podPath = ['spec', 'template', 'spec'];
+  const containers = runningContainers(pod);
+  const main = containers.find(({ name }) => name === serving?.container) ?? containers[0]!;
+  return {
+    type: kind,
+    name: metadata.name,
+    replicas,
+    strategy: (spec.strategy ?? spec.updateStrategy)?.type ?? 'RollingUpdate',
+    hasService: service !== undefined,
+    listsUnready: service?.manifest.object.spec?.publishNotReadyAddresses,
+    serving: main.name,
+    runs: [main.image, main.command?.[0]].join(' ').trim(),
+    port: serving?.port,
+    places: {
+      spec: cite(workload, ['spec']),
+      pod: cite(workload, podPath),
+      containers: Object.fromEntries(
+        containers.map((each) => [each.name, cite(workload, [...podPath, ...containerPath(pod, each)])]),
+      ),
+    },
+  };
+}

@@ -1,0 +1,30 @@
+import type { z } from 'zod';
+import type { Path } from '../manifests/types.ts';
+import { InputError } from '../support/errors.ts';
+import { scenarioSchema, type ParsedScenario, type Scenario } from './schema.ts';
+
+/** Gives a scenario its types. It is checked when it runs, where a mistake can be given its file and line. */
+export const defineScenario = (scenario: Scenario): Scenario => scenario;
+
+export const fieldName = (path: Path): string =>
+  path.map((step, index) => (typeof step === 'number' ? `[${step}]` : `${index > 0 ? '.' : ''}${step}`)).join('') ||
+  'the scenario';
+
+export function describeIssue(issue: z.core.$ZodIssue): { path: Path; problem: string } {
+  const path = issue.path as Path;
+  if (issue.code === 'unrecognized_keys') return { path: [...path, issue.keys[0]!], problem: 'there is no such field' };
+  return {
+    path,
+    problem: issue.message
+      .replace(/^Invalid (input|option|string): /, '')
+      .replace(/expected \w+, received undefined/, 'this field is required'),
+  };
+}
+
+/** Checks a scenario and fills in its defaults. `locate` says where a field was written. */
+export function parseScenario(given: unknown, locate: (path: Path) => string = fieldName): ParsedScenario {
+  const { data, error } = scenarioSchema.safeParse(given);
+  if (data) return data;
+  const problems = error.issues.slice(0, 10).map(describeIssue);
+  throw new InputError(problems.map(({ path, problem }) => `${locate(path)}: ${problem}.`).join('\n'));
+}

@@ -1,0 +1,158 @@
+import { z } from 'zod';
+import { causeIds } from '../checks/result.ts';
+import { countSchema as count, durationSchema as duration, type Fault, type FaultKind } from '../faults/fault.ts';
+import * as builtInFaults from '../faults/index.ts';
+import { lagPresets } from '../manifests/types.ts';
+import { parseDuration } from '../support/duration.ts';
+import type { Timeline } from '../timeline/timeline.ts';
+
+/** Says what is wrong, or nothing when all is well. */
+export type Check = (timeline: Timeline) => string | undefined;
+
+/** How many times the write with `key` took effect. `get` asks the service, from inside the cluster. */
+export type LedgerReader = (
+  key: string,
+  get: (path: string) => Promise<{ status: number; body: string }>,
+) => number | Promise<number>;
+
+const text = z.string().min(1);
+const texts = z.array(text).default([]);
+const scalar = z.union([z.string(), z.number(), z.boolean()]).transform(String);
+const rate = z.number().positive().max(100_000);
+const port = z.int().min(1).max(65_535);
+const path = z.string().regex(/^\/[^\r\n]*$/, 'a path starts with /');
+const code = <T>(what: string) => z.custom<T>((value) => typeof value === 'function', `expected ${what}`);
+
+const request = z.strictObject({
+  protocol: z
+    .enum(['http', 'http2', 'grpc', 'websocket', 'sse'])
+    .optional()
+    .describe('By default, what the port says, or else http'),
+  method: z
+    .string()
+    .regex(/^[a-z]+$/i, 'expected a method, such as POST')
+    .optional()
+    .describe('GET, or POST with a body'),
+  path: path.optional().describe('By default, one from the manifests. For gRPC, /package.Service/Method'),
+  headers: z
+    .record(
+      z.string().regex(/^[\w!#$%&'*+.^`|~-]+$/),
+      scalar.pipe(z.string().regex(/^[\t -~\u0080-\u00FF]*$/, 'a header value is one line of Latin-1')),
+    )
+    .default({}),
+  body: z.json().optional().describe('Text, or a value that is sent as JSON. {{key}} is unique to each request'),
+  proto: text.optional().describe('The .proto file that defines the gRPC method'),
+  expectStatus: z.array(z.int().min(100).max(599)).min(1).optional().describe('By default, 2xx and 3xx'),
+  weight: z.number().positive().optional().describe('Its share of the rate; by default 1'),
+  rate: rate.optional().describe('Requests a second, in place of a weight'),
+});
+
+const target = z
+  .strictObject({
+    manifests: texts.describe('Files, folders, kustomize folders or Helm charts'),
+    live: text.optional().describe('A running workload, as deployment/web, in place of manifests'),
+    namespace: text.optional().describe("The live workload's namespace"),
+    with: texts.describe('Dependencies: applied first, waited for and never disturbed'),
+    values: texts.describe('Helm values files'),
+    set: texts.describe('Helm values, as key=value'),
+    workload: text.optional(),
+    service: text.optional(),
+    port: z.union([port, text]).optional(),
+    https: z.boolean().optional(),
+    replicas: count.max(500).optional(),
+    images: z.record(text, text).default({}).describe('Images to swap, from old to new'),
+    patch: z.record(z.string(), z.unknown()).optional().describe('A strategic merge patch for the workload'),
+    shutdownMetric: z
+      .string()
+      .regex(/^[a-z_:][\w:]*$/i, 'expected the name of a metric')
+      .default('app_shutdown_duration_seconds'),
+    metricsPort: port.optional(),
+  })
+  .refine(({ manifests, live }) => manifests.length > 0 !== (live !== undefined), 'give either `manifests` or `live`');
+
+const faultKinds: Record<string, FaultKind> = builtInFaults as never;
+
+/** A fault in YAML: its name, or its name with its options. */
+export const writtenFault = z.union([
+  z.enum(Object.keys(faultKinds)),
+  ...Object.entries(faultKinds).map(([name, { options }]) => z.strictObject({ [name]: options })),
+]);
+
+/** One union would answer a mistake with the complaints of every branch, so the branch is chosen first. */
+export const fault = z.custom<Fault | string | Record<string, unknown>>().transform((given, context): Fault => {
+  if (typeof (given as Fault | null)?.run === 'function' && typeof (given as Fault).name === 'string')
+    return given as Fault;
+  const entries = typeof given === 'string' ? [[given, {}]] : Object.entries(given ?? {});
+  const [name = '', options] = entries[0] ?? [];
+  if (entries.length !== 1 || !Object.hasOwn(faultKinds, name as string)) {
+    context.addIssue(`expected one of the faults ${Object.keys(faultKinds).join(', ')}`);
+    return z.NEVER;
+  }
+  const kind = faultKinds[name as string]!;
+  const issues = kind.options.safeParse(options ?? {}).error?.issues ?? [];
+  for (const issue of issues) context.addIssue({ ...issue, path: [name as string, ...issue.path] });
+  return issues.length > 0 ? z.NEVER : kind(options ?? {});
+});
+
+const lag = z.union([z.string(), z.number()]).transform((given, context) => {
+  const ms = Object.hasOwn(lagPresets, given)
+    ? lagPresets[given as keyof typeof lagPresets] * 1000
+    : parseDuration(given);
+  if (ms === undefined)
+    context.addIssue(`"${given}" is neither a duration nor one of ${Object.keys(lagPresets).join(', ')}`);
+  return ms ?? z.NEVER;
+});
+
+const timeout = duration.pipe(z.number().positive().max(86_400_000));
+
+export const scenarioSchema = z.strictObject({
+  $schema: z.string().optional(),
+  name: text.optional().describe("By default, the file's name or the workload's"),
+  description: z.string().optional(),
+  target,
+  traffic: z.array(request).min(1).prefault([{}]),
+  rate: rate
+    .optional()
+    .describe('Probes a second on all routes together; by default 300, or less if the service cannot hold that'),
+  load: z.int().min(0).max(100_000).default(0).describe('Bulk requests a second through the gateway'),
+  lag: lag.optional().describe('How long the gateway keeps sending to a deleted pod'),
+  url: z
+    .url({ protocol: /^https?$/ })
+    .optional()
+    .describe('The real ingress, as one more route'),
+  faults: z.array(fault).min(1).prefault(['rollout', 'deletePod']),
+  repeat: count.max(10_000).default(1).describe('How many times the faults are applied'),
+  limits: z
+    .strictObject({ shutdown: duration.optional(), headroom: duration.optional(), p99: duration.optional() })
+    .default({}),
+  expect: z
+    .strictObject({ cause: z.enum(causeIds) })
+    .optional()
+    .describe('Pass only on a failure with this cause first'),
+  checks: z.record(text, code<Check>('a function of the timeline')).default({}).describe('In TypeScript only'),
+  ledger: z
+    .strictObject({
+      write: request.refine(
+        (write) => JSON.stringify(write).includes('{{key}}'),
+        'put {{key}} in its path, a header or its body',
+      ),
+      read: z.union([path.includes('{{key}}'), code<LedgerReader>('a path with {{key}}, or a function')]),
+      within: timeout.prefault('15s').describe('How long a write may take to show'),
+    })
+    .optional(),
+  requestTimeout: timeout.prefault('10s'),
+  readyTimeout: timeout.prefault('2m'),
+  nodes: count.max(10).default(1).describe('Nodes of the kind cluster'),
+  agents: z
+    .strictObject({
+      count: count.max(50).default(1),
+      labels: z.record(text, scalar).default({}),
+      image: text.optional(),
+    })
+    .prefault({}),
+});
+
+/** A scenario as it is written, in TypeScript or YAML. */
+export type Scenario = z.input<typeof scenarioSchema>;
+export type ParsedScenario = z.output<typeof scenarioSchema>;
+export type Traffic = z.output<typeof request>;

@@ -1,0 +1,104 @@
+import type { ContainerSpec, Entry, Exit, PodState, Sighted } from './entries.ts';
+
+/** All that a timeline says of one pod. */
+export interface Pod {
+  id: string;
+  /** Its latest state. */
+  state: PodState;
+  specs: ContainerSpec[];
+  createdAt: number;
+  readyAt?: number;
+  deletion?: { at: number; seenAt: number; graceMs: number };
+  goneAt?: number;
+  /** When it last entered and left the Service's ready endpoints. */
+  listedAt?: number;
+  delistedAt?: number;
+  /** When its latest success was sent, to the slice. */
+  servedAt?: number;
+  exits: Map<string, Exit & { seenAt: number }>;
+  /** Exits that the kubelet restarted the container from. */
+  crashes: (Exit & { container: string })[];
+  sights: Partial<Record<Sighted, Entry<'sight'>[]>>;
+  events: Entry<'event'>[];
+  logs: Entry<'log'>[];
+}
+
+/** A terminating pod can stay Ready, and does not count. */
+export const isServing = (pod: Pod): boolean => pod.state.ready && isCurrent(pod);
+export const isCurrent = (pod: Pod): boolean => !pod.deletion && pod.goneAt === undefined;
+export const isTerminating = (pod: Pod): boolean => pod.deletion !== undefined && pod.goneAt === undefined;
+
+/** Folds entries into pods, as they arrive. */
+export class Pods {
+  readonly #byId = new Map<string, Pod>();
+  #listed = new Set<string>();
+
+  get(id: string | undefined): Pod | undefined {
+    return this.#byId.get(id!);
+  }
+
+  all(): Pod[] {
+    return [...this.#byId.values()];
+  }
+
+  add(entry: Entry): void {
+    if (entry.kind === 'pod') return this.#update(entry);
+    if (entry.kind === 'endpoints') return this.#list(entry);
+    const pod = 'pod' in entry ? this.get(entry.pod) : undefined;
+    if (!pod) return;
+    if (entry.kind === 'served') pod.servedAt = Math.max(pod.servedAt ?? 0, entry.at);
+    else if (entry.kind === 'sight') (pod.sights[entry.of] ??= []).push(entry);
+    else if (entry.kind === 'event') pod.events.push(entry);
+    else if (entry.kind === 'log') pod.logs.push(entry);
+  }
+
+  #update(state: Entry<'pod'>): void {
+    const { at } = state;
+    const pod = this.get(state.pod) ?? this.#create(state);
+    for (const { name, exit, lastExit, restarts } of state.containers) {
+      const before = pod.state.containers.find((container) => container.name === name);
+      // lastState can hold a placeholder, so only a rise in the count shows a restart.
+      if (lastExit && before && restarts > before.restarts) pod.crashes.push({ ...lastExit, container: name });
+      const known = pod.exits.get(name);
+      if (!exit) {
+        if (before && restarts > before.restarts) pod.exits.delete(name);
+      } else if (!known || (exit.finishedAt !== known.finishedAt && exit.reason !== 'ContainerStatusUnknown')) {
+        pod.exits.set(name, { ...exit, seenAt: at });
+      }
+    }
+    pod.state = state;
+    if (state.ready) pod.readyAt ??= at;
+    if (state.gone) pod.goneAt = at;
+    if (state.deletion) {
+      const { stampedAt, graceSeconds } = state.deletion;
+      // The stamp is coarse, but tells when the watch was late. The kubelet's final delete moves it: keep the first.
+      pod.deletion ??= { at: at > stampedAt + 1500 ? stampedAt : at, seenAt: at, graceMs: graceSeconds * 1000 };
+    }
+  }
+
+  #create(state: Entry<'pod'>): Pod {
+    const pod: Pod = {
+      id: state.pod,
+      state,
+      specs: state.specs ?? [],
+      createdAt: state.at,
+      listedAt: this.#listed.has(state.pod) ? state.at : undefined,
+      exits: new Map(),
+      crashes: [],
+      sights: {},
+      events: [],
+      logs: [],
+    };
+    this.#byId.set(pod.id, pod);
+    return pod;
+  }
+
+  #list({ at, ready }: Entry<'endpoints'>): void {
+    const listed = new Set(ready);
+    for (const id of listed.symmetricDifference(this.#listed)) {
+      const pod = this.get(id);
+      if (pod) pod[listed.has(id) ? 'listedAt' : 'delistedAt'] = at;
+    }
+    this.#listed = listed;
+  }
+}
