@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { connect } from 'node:net';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { until } from '../../testing/service.ts';
 import { listen } from './server.ts';
 
@@ -32,13 +32,19 @@ async function post(socket) {
   return reply || 'no reply';
 }
 
-test('an idle connection can be reused after the port has closed, and is then told to close', async () => {
+test('idle connections stay usable for as long as a client works through them, and are told to close', async () => {
   const server = await start();
-  const socket = server.dial();
-  expect(await post(socket)).toMatch(/connection: keep-alive/i);
+  const sockets = [server.dial(), server.dial(), server.dial()];
+  for (const socket of sockets) expect(await post(socket)).toMatch(/connection: keep-alive/i);
+
+  vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] });
+  onTestFinished(() => void vi.useRealTimers());
   const drained = server.drain();
   await server.portClosed();
-  expect(await post(socket)).toMatch(/200 OK.*connection: close/is);
+  for (const socket of sockets) {
+    vi.advanceTimersByTime(1000);
+    expect(await post(socket)).toMatch(/200 OK.*connection: close/is);
+  }
   await drained;
 });
 

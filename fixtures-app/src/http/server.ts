@@ -19,7 +19,7 @@ export interface HttpServer {
 
 /** How long the port stays open, so that a health checker can see readiness fail. */
 const lingerMs = 500;
-/** How much longer an idle connection may be reused, and so be told to close, before it is dropped. */
+/** How long no request must come before idle connections are dropped. One that is reused is told to close instead. */
 const idleMs = 1500;
 /** Above a balancer's usual 60 s, so that at rest it is the client that closes an idle connection. */
 const keepAliveTimeout = 75_000;
@@ -43,6 +43,8 @@ export async function listen(port: number, handle: Handler, stopping: AbortSigna
       // HTTP's own close() also drops idle connections at once, which fails a request that is just being sent on one.
       TcpServer.prototype.close.call(server);
       const sweep = setInterval(() => server.closeIdleConnections(), idleMs);
+      // A client may be working through a large pool. Each request ends its connection, so this cannot go on for ever.
+      server.on('request', () => sweep.refresh());
       await once(server, 'close');
       clearInterval(sweep);
     },
