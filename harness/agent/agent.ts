@@ -4,6 +4,7 @@ import { startLoad, type LedgerWrite } from './load.ts';
 import type { Address, Endpoint, Plan, Reply, Request, WatchedPod, WitnessPlan } from './plan.ts';
 import { ask } from './protocols/index.ts';
 import { Recorder } from './recorder.ts';
+import { fromOwnPort } from './source-ports.ts';
 import { knock, Witness } from './witness.ts';
 
 /** What the harness can ask of an agent. Times are on the agent's monotonic clock. */
@@ -18,8 +19,8 @@ export interface AgentCalls {
     timeoutMs: number,
     keepBody?: boolean,
   ): Promise<(Reply & { ms: number })[]>;
-  /** Whether a port accepts a connection: `open`, or the error. */
-  knock(address: Address, timeoutMs: number): Promise<string>;
+  /** Whether the Service accepts a connection: `open`, or the error. */
+  knock(service: Address, timeoutMs: number): Promise<string>;
   start(plan: Plan): void;
   stop(): Promise<LedgerWrite[]>;
 }
@@ -53,7 +54,7 @@ export function createAgent(emit: (entries: Entry[]) => void): AgentCalls & Disp
       const timed = (reply: Reply) => ({ ...reply, ms: performance.now() - sentAt });
       return Promise.all(requests.map((request) => ask(address, request, { timeoutMs, keepBody }).then(timed)));
     },
-    knock: ({ host, port }, timeoutMs) => knock(host, port, timeoutMs),
+    knock: (service, timeoutMs) => knock(fromOwnPort(service), timeoutMs),
     start: (plan) => void (stopLoad = startLoad(plan, endpoints, recorder)),
     async stop() {
       const stopping = stopLoad?.();

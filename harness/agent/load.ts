@@ -11,43 +11,46 @@ import { gatewayRoute } from './routes/gateway.ts';
 import { holdStreams } from './routes/held.ts';
 import { KeptRoute } from './routes/kept.ts';
 import type { Sender } from './routes/route.ts';
+import { fromOwnPort } from './source-ports.ts';
 
 export type LedgerWrite = Write & { acknowledged: boolean };
 
 /** Past this the service has stopped answering, and more sockets would only harm the agent. */
-const mostInFlight = 10_000;
+const mostInFlight = 5000;
 
 /** Starts a plan's load. Gives the function that stops it, waits for what is in flight and lists the ledger's writes. */
 export function startLoad(plan: Plan, endpoints: EndpointHistory, recorder: Recorder): () => Promise<LedgerWrite[]> {
   const senderFor = (route: Route): Sender => {
     if (route === 'kept') return new KeptRoute(plan, endpoints, recorder);
     if (route === 'gateway') return gatewayRoute(plan, endpoints, recorder);
-    if (route === 'url') return freshRoute(plan.url!, plan.timeoutMs, plan.url!.prefix);
-    return freshRoute(plan.service, plan.timeoutMs);
+    if (route === 'url') return freshRoute(() => plan.url!, plan.timeoutMs, plan.url!.prefix);
+    return freshRoute(() => fromOwnPort(plan.service), plan.timeoutMs);
   };
   const routes = plan.routes.map((route) => ({
     route,
+    inFlight: 0,
     sender: senderFor(route),
     next: dealer(plan.requests, `${plan.keyPrefix}-${route}`),
   }));
   const writes: LedgerWrite[] = [];
-  let inFlight = 0;
   let turn = 0;
 
-  function probe(): void {
-    if (inFlight >= mostInFlight) return recorder.record('unsent', { count: 1 });
-    const { route, sender, next } = routes[turn++ % routes.length]!;
+  function probe(): boolean {
+    const own = routes[turn++ % routes.length]!;
+    const { route, sender, next, inFlight } = own;
+    if (inFlight >= (plan.easeAt ?? mostInFlight)) return recorder.withheld(plan.easeAt ? 'eased' : 'unsent');
     const request = next();
     const at = performance.now();
-    inFlight++;
+    own.inFlight++;
     const sent = sender.send(request, (reply, pod, raced) => {
-      inFlight--;
+      own.inFlight--;
       if (raced) recorder.record('raced', { pod: raced.pod, ms: Math.round(raced.ms) }, at);
-      if (raced && !pod) return;
+      if (reply.status === undefined && !reply.error) return;
       const acknowledged = recorder.reply(route, request, at, reply, pod);
       if (request.ledger) writes.push({ key: request.key!, at, pod, acknowledged });
     });
-    if (!sent) inFlight--;
+    if (!sent) own.inFlight--;
+    return sent;
   }
 
   endpoints.settle();
@@ -59,8 +62,7 @@ export function startLoad(plan: Plan, endpoints: EndpointHistory, recorder: Reco
   ];
   return async () => {
     for (const stop of stops) stop();
-    const busy = (): boolean => inFlight > 0;
-    while (busy()) await sleep(5);
+    while (routes.some(({ inFlight }) => inFlight > 0)) await sleep(5);
     for (const { sender } of routes) sender.close();
     return writes;
   };

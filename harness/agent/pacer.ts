@@ -7,7 +7,7 @@ const finestMs = 0.4;
 const parkingSpot = new Int32Array(new SharedArrayBuffer(4));
 
 /** Calls `send` at an even pace, whatever becomes of the replies. Gives the function that stops it. */
-export function pace(rate: number, send: () => void, recorder: Recorder): () => void {
+export function pace(rate: number, send: () => boolean, recorder: Recorder): () => void {
   const intervalMs = 1000 / rate;
   let due = performance.now();
   let sentAt = due;
@@ -29,8 +29,7 @@ export function pace(rate: number, send: () => void, recorder: Recorder): () => 
       recorder.record('unsent', { count }, due);
       due += count * intervalMs;
     }
-    if (due <= now) [gapMs, sentAt] = [Math.max(gapMs, now - sentAt), now];
-    for (; due <= now; due += intervalMs) send();
+    for (; due <= now; due += intervalMs) if (send()) [gapMs, sentAt] = [Math.max(gapMs, now - sentAt), now];
     if (now - reportedAt >= 1000) report(now);
     if (intervalMs >= 2) setTimeout(tick, due - performance.now());
     // Timers count whole milliseconds. Replies are read first, and then the rest of the wait is slept.

@@ -6,6 +6,7 @@ export interface Address {
   host: string;
   port: number;
   tls: boolean;
+  localPort?: number;
 }
 
 export interface Request {
@@ -39,6 +40,8 @@ export interface Plan {
   service: Address;
   url?: Address & { prefix: string };
   lagMs: number;
+  /** With a rate that no502 chose, a route waits while it has this many requests in flight. */
+  easeAt?: number;
   timeoutMs: number;
 }
 

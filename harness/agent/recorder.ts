@@ -10,6 +10,7 @@ export class Recorder {
   #latenciesSince = performance.now();
   readonly #sights = new Map<string, number | string>();
   readonly #inFlight = new Map<string, number>();
+  readonly #answered = new Map<string, number>();
   #stalls: { from: number; to: number }[] = [];
 
   record<K extends Kind>(kind: K, fields: EntryKinds[K], at = performance.now()): void {
@@ -35,6 +36,23 @@ export class Recorder {
     return this.#inFlight.get(pod) ?? 0;
   }
 
+  /** Counts a request that was due and did not go out. */
+  withheld(kind: 'eased' | 'unsent'): false {
+    const earlier = this.#entries.findLast((entry) => entry.kind === kind) as Entry<typeof kind> | undefined;
+    if (earlier) earlier.count++;
+    else this.record(kind, { count: 1 });
+    return false;
+  }
+
+  answered(pod: string, sentAt: number): void {
+    this.#answered.set(pod, Math.max(sentAt, this.#answered.get(pod) ?? 0));
+  }
+
+  /** Whether the pod has answered anything that was sent after `at`. */
+  answeredSince(pod: string, at: number): boolean {
+    return (this.#answered.get(pod) ?? 0) > at;
+  }
+
   stalled(from: number, to: number): void {
     this.#stalls = [...this.#stalls.slice(-20), { from, to }];
     if (to - from >= 100) this.record('stall', { ms: Math.round(to - from) }, from);
@@ -49,6 +67,7 @@ export class Recorder {
   reply(route: Route, request: PlannedRequest, sentAt: number, reply: Reply, pod?: string): boolean {
     const ms = Math.round(performance.now() - sentAt);
     const { status, error, detail } = reply;
+    if (pod && !error) this.answered(pod, sentAt);
     if (error || !accepts(request, status!)) {
       const readiness = request.readiness || undefined;
       this.record('failed', { route, pod, error: error ?? 'status', status, detail, ms, readiness }, sentAt);

@@ -1,7 +1,7 @@
 import { connect } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Sighted } from '../src/timeline/entries.ts';
-import { plainGet, type WatchedPod, type WitnessPlan } from './plan.ts';
+import { plainGet, type Address, type WatchedPod, type WitnessPlan } from './plan.ts';
 import { replyOfError } from './protocols/connection.ts';
 import { ask } from './protocols/index.ts';
 import type { Recorder } from './recorder.ts';
@@ -22,15 +22,17 @@ export class Witness {
   watch(plan: WitnessPlan, pods: WatchedPod[]): void {
     this.#pods = new Map(pods.map((watched) => [watched.pod, watched]));
     for (const { pod, ip, closely } of pods) {
-      void this.#loop(pod, 'port', () => knock(ip, plan.port));
+      void this.#loop(pod, 'port', () => knock({ host: ip, port: plan.port }));
       if (!closely) continue;
       void this.#loop(pod, 'inFlight', () => Promise.resolve(this.#recorder.inFlightTo(pod)));
       for (const [of, { path, ...address }] of Object.entries(plan.asks)) {
         void this.#loop(pod, of as keyof WitnessPlan['asks'], async () => {
+          const sentAt = performance.now();
           const reply = await ask({ host: ip, ...address }, plainGet(path, plan.headers), {
             timeoutMs,
             keepBody: of === 'metric',
           });
+          if (!reply.error && address.port === plan.port) this.#recorder.answered(pod, sentAt);
           return of === 'metric' ? readMetric(reply.body ?? '', plan.metricName) : (reply.error ?? reply.status);
         });
       }
@@ -52,13 +54,13 @@ export class Witness {
   }
 }
 
-export function knock(host: string, port: number, timeout = timeoutMs): Promise<string> {
+export function knock({ host, port, localPort }: Omit<Address, 'tls'>, timeout = timeoutMs): Promise<string> {
   return new Promise((resolve) => {
     const answer = (value: string): void => {
       socket.destroy();
       resolve(value);
     };
-    const socket = connect({ host, port, timeout })
+    const socket = connect({ host, port, localPort, timeout })
       .on('connect', () => answer('open'))
       .on('timeout', () => answer('unreachable'))
       .on('error', (error) => answer(replyOfError(error).error!));

@@ -22,6 +22,9 @@ export interface Connection {
 /** A vanished address hangs. This outlasts two lost SYNs. */
 export const connectTimeoutMs = 3500;
 
+/** The detail of a request that was never written, because its connection had ended. It can go out on another. */
+export const unwritten = 'UNWRITTEN';
+
 const errorsByCode: Record<string, Reply['error']> = {
   ECONNREFUSED: 'refused',
   EHOSTUNREACH: 'unreachable',

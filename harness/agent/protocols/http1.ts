@@ -1,12 +1,23 @@
 import { buildConnector, Client } from 'undici';
 import { originOf, type Address, type Reply, type Request } from '../plan.ts';
-import { connectTimeoutMs, replyOfError, replyOfHeaders } from './connection.ts';
+import { connectTimeoutMs, replyOfError, replyOfHeaders, unwritten } from './connection.ts';
 import type { Connection, Done, SendOptions } from './connection.ts';
 
 const day = 86_400_000;
 const mostBodyBytes = 8 << 20;
 // Pods are dialled by address, which no certificate names.
-const connect = buildConnector({ timeout: connectTimeoutMs, rejectUnauthorized: false, allowH2: false });
+const dialling = { timeout: connectTimeoutMs, rejectUnauthorized: false, allowH2: false };
+const connect = buildConnector(dialling);
+
+/** undici dials again by itself when it finds that the server has closed, which could be to a pod that is no longer ready. */
+function dialOnce({ localPort }: Address): buildConnector.connector {
+  let dialled = false;
+  return (options, done) => {
+    if (dialled) return done(Object.assign(new Error(), { code: unwritten }), null);
+    dialled = true;
+    (localPort ? buildConnector({ ...dialling, localPort, maxCachedSessions: 0 }) : connect)(options, done);
+  };
+}
 
 export class Http1Connection implements Connection {
   open = true;
@@ -16,7 +27,7 @@ export class Http1Connection implements Connection {
 
   constructor(address: Address) {
     this.#client = new Client(originOf(address), {
-      connect,
+      connect: dialOnce(address),
       keepAliveTimeout: day,
       keepAliveMaxTimeout: day,
       keepAliveTimeoutThreshold: 500,

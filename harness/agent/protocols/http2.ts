@@ -1,4 +1,4 @@
-import { connect, constants, type ClientHttp2Session } from 'node:http2';
+import { connect, constants, type ClientHttp2Session, type SecureClientSessionOptions } from 'node:http2';
 import { originOf, type Address, type Reply, type Request } from '../plan.ts';
 import { replyOfError, replyOfHeaders, type Connection, type Done, type SendOptions } from './connection.ts';
 
@@ -11,7 +11,10 @@ export class Http2Connection implements Connection {
 
   constructor(address: Address) {
     const ended = (): void => void (this.open = false);
-    this.#session = connect(originOf(address), { rejectUnauthorized: false });
+    this.#session = connect(originOf(address), {
+      rejectUnauthorized: false,
+      localPort: address.localPort,
+    } as SecureClientSessionOptions);
     this.#session.on('goaway', ended).on('close', ended).on('error', ended);
   }
 

@@ -1,14 +1,14 @@
 import { request as httpRequest } from 'node:http';
-import { request as httpsRequest } from 'node:https';
-import { WebSocket } from 'ws';
+import { request as httpsRequest, type RequestOptions } from 'node:https';
+import { WebSocket, type ClientOptions } from 'ws';
 import { originOf, type Address, type Reply, type Request } from '../plan.ts';
 import { replyOfError, replyOfHeaders, type Done } from './connection.ts';
 
 /** Opens a long-lived connection. `opened` is called once; after a success, `ended` is, with an error for a cut. */
-type Opener = (url: string, request: Request, opened: Done, ended: Done) => () => void;
+type Opener = (url: string, options: RequestOptions, request: Request, opened: Done, ended: Done) => () => void;
 
-const openWebSocket: Opener = (url, { headers, body }, opened, ended) => {
-  const socket = new WebSocket(url, { headers, rejectUnauthorized: false, perMessageDeflate: false });
+const openWebSocket: Opener = (url, options, { headers, body }, opened, ended) => {
+  const socket = new WebSocket(url, { ...options, headers, perMessageDeflate: false } as ClientOptions);
   socket
     .on('unexpected-response', (_, response) => opened(replyOfHeaders(response.statusCode!, response.headers)))
     .on('error', (error) => opened(replyOfError(error)))
@@ -21,8 +21,8 @@ const openWebSocket: Opener = (url, { headers, body }, opened, ended) => {
   return () => (socket.readyState === socket.OPEN ? socket.close(1000) : socket.terminate());
 };
 
-const openEventStream: Opener = (url, { method, headers, body }, opened, ended) => {
-  const options = { method, headers: { accept: 'text/event-stream', ...headers }, rejectUnauthorized: false };
+const openEventStream: Opener = (url, dialling, { method, headers, body }, opened, ended) => {
+  const options = { ...dialling, method, headers: { accept: 'text/event-stream', ...headers } };
   const request = (url.startsWith('https') ? httpsRequest : httpRequest)(url, options, (response) => {
     response
       .on('error', () => {})
@@ -56,6 +56,13 @@ export function openStream(
   };
   const timer = setTimeout(() => settle({ error: 'timeout' }), timeoutMs);
   const open = request.protocol === 'websocket' ? openWebSocket : openEventStream;
-  const hangUp = open(originOf(address) + request.path, request, settle, (reply) => state === 'open' && ended(reply));
+  const dialling = { rejectUnauthorized: false, localPort: address.localPort };
+  const hangUp = open(
+    originOf(address) + request.path,
+    dialling,
+    request,
+    settle,
+    (reply) => state === 'open' && ended(reply),
+  );
   return close;
 }

@@ -1,6 +1,6 @@
 import type { EndpointHistory } from '../endpoints.ts';
 import { isStream, type Endpoint, type Plan, type PlannedRequest, type Reply } from '../plan.ts';
-import type { Connection } from '../protocols/connection.ts';
+import { unwritten, type Connection } from '../protocols/connection.ts';
 import { sendOnce } from '../protocols/index.ts';
 import type { Recorder } from '../recorder.ts';
 import { Pool } from './pool.ts';
@@ -31,9 +31,18 @@ export class KeptRoute implements Sender {
     }
     const sentAt = performance.now();
     const done = this.#recorder.sending(pod, (reply) => {
+      if (reply.detail === unwritten) return void (this.send(request, answered) || answered({}));
       if (!reply.error) this.#recorder.sight(pod, 'keepalive', reply.closing ? 'off' : 'on');
       const ms = performance.now() - sentAt;
-      if (isIdleRace(request, reply, ms - this.#recorder.stalledSince(sentAt))) {
+      if (
+        reply.error &&
+        isIdleRace(
+          request,
+          reply,
+          ms - this.#recorder.stalledSince(sentAt),
+          this.#recorder.answeredSince(pod, sentAt + raceMs),
+        )
+      ) {
         this.#tryAgain(
           request,
           () => answered(reply, pod),
@@ -85,13 +94,16 @@ export class KeptRoute implements Sender {
 
 const idempotentMethods = new Set(['GET', 'HEAD', 'OPTIONS', 'PUT', 'DELETE', 'TRACE']);
 
+const raceMs = 20;
+
 /**
- * The race in HTTP itself: the server closed an idle connection just as it was reused. A reset means that the
- * server never read the request, so a busy server gets longer for that. HTTP/2 says outright that it did not.
+ * The race in HTTP itself: the server closed an idle connection just as it was reused. HTTP/2 says so outright. A
+ * server that is starved of CPU takes longer over it. That shows as a reset, since it never read the request, from
+ * a pod that has answered nothing that was sent later.
  */
-export function isIdleRace(request: PlannedRequest, reply: Reply, ms: number): boolean {
+export function isIdleRace(request: PlannedRequest, reply: Reply, ms: number, answeredLater: boolean): boolean {
   if (reply.detail === 'REFUSED_STREAM') return true;
   const idempotent = idempotentMethods.has(request.method) || 'idempotency-key' in request.headers;
-  const withinMs = reply.detail === 'ECONNRESET' ? 250 : 20;
-  return idempotent && reply.error === 'cut' && reply.unanswered === true && ms <= withinMs;
+  const unread = reply.detail === 'ECONNRESET' && !answeredLater;
+  return idempotent && reply.error === 'cut' && reply.unanswered === true && (ms <= raceMs || unread);
 }

@@ -1,6 +1,6 @@
 import type { PlannedRequest, Reply } from '../plan.ts';
 
-/** `raced` is how long a first try took to meet the closing of an idle connection. */
+/** An empty reply says that the request was not sent after all. `raced` is how long a first try took to meet the closing of an idle connection. */
 export type Answered = (reply: Reply, pod?: string, raced?: { pod: string; ms: number }) => void;
 
 export interface Sender {

@@ -56,7 +56,8 @@ export function blameFailures(facts: Facts): Blames {
     const { at, ms, error, route } = failure;
     if (shutdown.harmed) return 'expected';
     if (failure.readiness && error === 'status') return 'readiness';
-    const tooLate = route !== 'kept' && at >= (shutdown.stoppedAt ?? Infinity) - 50 && error !== 'status';
+    // A new connection that a closing listener had not yet taken up is reset. The witness's were, from `stoppedAt` on.
+    const tooLate = route !== 'kept' && at >= (shutdown.stoppedAt ?? Infinity) - 100 && error !== 'status';
     const turnedAway = isRefusal(failure) || isIngressError(failure) || tooLate;
     if (turnedAway && at > routedUntil(failure, shutdown, facts)) return 'doubtful';
     if (shutdown.main.killed && at + ms >= shutdown.main.exit!.earliest - 100) return 'killed';

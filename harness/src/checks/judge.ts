@@ -110,6 +110,7 @@ function notesOf(facts: Facts, { expected, readiness }: Blames, causes: Cause[])
   const { timeline, workload, settings } = facts;
   const hook = causes.some(({ id }) => id === 'hook-failed') ? undefined : hookFailed(facts);
   const odd = facts.shutdowns.find(({ main }) => main.exit && ![0, 137, 143].includes(main.exit.code));
+  const eased = timeline.all('eased').reduce((sum, { count }) => sum + count, 0);
   const span = expected && expected.failures.at(-1)!.at - expected.failures[0]!.at;
   return [
     workload && !workload.hasService && `No Service selects ${workload.name}, so it was judged on its exits alone.`,
@@ -120,6 +121,8 @@ function notesOf(facts: Facts, { expected, readiness }: Blames, causes: Cause[])
       `The harm that was done on purpose cost ${plural(expected.failures.length, 'request')} over ${formatSeconds(span!)} (${summarize(expected.failures)}).`,
     readiness &&
       'The load went to the readiness endpoint, whose errors during a shutdown are right and did not count. Name a real request with --path.',
+    eased > 0 &&
+      `The rate was eased by ${plural(eased, 'probe')} while replies were overdue. A rate that is given with --rate is never eased.`,
     hook && `${hook.evidence} No request failed because of it.`,
     odd && `${odd.pod.state.name} exited with ${odd.main.exit!.code}, where a clean shutdown gives 0 or 143.`,
     ...timeline.all('note').map(({ text }) => text),

@@ -11,14 +11,18 @@ export function countRequests(timeline: Timeline, blames: Blames): Requests {
   const byStatus: Record<string, number> = {};
   for (const { status, count } of timeline.all('served')) byStatus[status] = (byStatus[status] ?? 0) + count;
   for (const failure of timeline.all('failed')) byStatus[outcomeOf(failure)] = (byStatus[outcomeOf(failure)] ?? 0) + 1;
+  // A pod that also cut an older request was not closing idle connections.
+  const cutters = new Set(blames['requests-cut']?.byPod.keys().map(({ id }) => id));
+  const unexcused = timeline.all('raced').filter(({ pod }) => cutters.has(pod)).length;
+  if (unexcused > 0) byStatus.cut = (byStatus.cut ?? 0) + unexcused;
   const count = (blame: Blame): number => blames[blame]?.failures.length ?? 0;
   const [expected, doubtful] = [count('expected') + count('readiness'), count('doubtful')];
   return {
     sent: Object.values(byStatus).reduce((sum, each) => sum + each, 0),
-    failed: timeline.all('failed').length - expected - doubtful,
+    failed: timeline.all('failed').length + unexcused - expected - doubtful,
     unsent: timeline.all('unsent').reduce((sum, { count }) => sum + count, 0),
     byStatus,
-    raced: timeline.all('raced').length,
+    raced: timeline.all('raced').length - unexcused,
     expected,
     doubtful,
   };

@@ -20,6 +20,7 @@ export const causeIds = [
   'limit-exceeded',
   'check-failed',
   'expectation-unmet',
+  'regression',
   'environment',
   'missing-evidence',
 ] as const;

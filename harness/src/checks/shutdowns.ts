@@ -74,7 +74,9 @@ export function shutdownsOf(timeline: Timeline): Shutdown[] {
       const main = endings.find(({ spec }) => spec.name === mainName)!;
       const lastSeen = pod.goneAt ?? timeline.endsAt;
       const silentAt = sightFrom(pod, 'answer', (value) => typeof value === 'string')?.at;
-      const stops = [closedAt(pod), silentAt && Math.max(silentAt, main.signalAt)].filter((at) => at !== undefined);
+      const stops = [closedAt(pod), silentAt && Math.max(silentAt, main.signalAt - 500)].filter(
+        (at) => at !== undefined,
+      );
       return {
         pod,
         stoppedBy: timeline.all('fault').findLast(({ at }) => at <= seenAt)?.name ?? 'unknown',

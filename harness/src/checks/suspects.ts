@@ -18,14 +18,16 @@ export function podFinder(facts: Facts): (failure: Failed) => Pod | undefined {
   for (const failure of timeline.all('failed')) if (failure.pod) alike.set(keyOf(failure), failure.pod);
 
   function infer(failure: Failed): Pod | undefined {
-    const { at, ms } = failure;
+    const { at, ms, error } = failure;
     const neighbour = [0, -1, 1].map((shift) => alike.get(keyOf(failure, shift))).find(Boolean);
     if (neighbour) return timeline.pods.get(neighbour);
     if (isRefusal(failure) || isIngressError(failure)) {
       const unopened = pods.find(
         (pod) => !pod.deletion && pod.listedAt! <= at && sightAt(pod, 'port', at) === 'refused',
       );
-      const closed = shutdowns.findLast(({ stoppedAt = Infinity }) => stoppedAt <= at + ms + 100);
+      const closed = shutdowns.findLast(
+        ({ stoppedAt = Infinity }) => stoppedAt <= at + (error === 'unreachable' ? 0 : ms) + 100,
+      );
       if (unopened ?? closed) return unopened ?? closed!.pod;
     }
     return shutdowns.findLast(({ main, exitAt }) => main.signalAt - 100 <= at + ms && at <= exitAt + 500)?.pod;

@@ -41,7 +41,7 @@ export function agentPod(runId: string, index: number, options: AgentOptions, im
     image,
     command,
     imagePullPolicy: 'IfNotPresent',
-    resources: { requests: { cpu: '20m', memory: '64Mi' }, limits: { memory } },
+    resources: { requests: { cpu: '10m', memory: '64Mi' }, limits: { memory } },
     securityContext: { allowPrivilegeEscalation: false, readOnlyRootFilesystem: true, capabilities: { drop: ['ALL'] } },
     volumeMounts: [
       { name: 'files', mountPath: '/no502' },

@@ -85,10 +85,10 @@ export async function sustainableRate(
     best = Math.max(best, perSecond);
     quickestMs = Math.min(quickestMs, ms);
     const enough = Math.max(32, Math.ceil((share * quickestMs * 1.3) / 1000));
-    const queued = shed || ms > quickestMs * 1.8 + 50;
+    const queued = shed || ms > quickestMs * 2.5 + 100;
     if (best >= share * 2 || (!queued && size >= enough)) return defaultRate;
     // A short delay may be the machine's, so it gets a second look.
-    if (queued && !doubted && !shed && ms < 600) doubted = true;
+    if (queued && !doubted && !shed && ms < 1500) doubted = true;
     else if (queued || size >= 512) return Math.max(3, Math.floor((best * survivors) / 2));
     else size = Math.min(size * 10, enough, 512);
   }

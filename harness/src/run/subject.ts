@@ -1,4 +1,5 @@
 import { isAbsolute, relative } from 'node:path';
+import type { V1Container } from '@kubernetes/client-node';
 import { nameOnNode } from '../cluster/images.ts';
 import { newRunId } from '../cluster/owner.ts';
 import { lint } from '../lint/index.ts';
@@ -90,8 +91,7 @@ export async function prepareSubject(scenario: ParsedScenario, session: Session)
     if (manifest === target.workload) Object.assign((object as typeof patched).spec, { replicas: target.replicas });
     for (const container of containersOf(podSpecOf(object) ?? {})) {
       container.image &&= imageName(container.image);
-      // The image is copied from Docker, and the node has none of the user's credentials.
-      if (!session.context) container.imagePullPolicy = 'IfNotPresent';
+      if (!session.context) fitForKind(container);
     }
     return { ...manifest, object };
   };
@@ -119,6 +119,15 @@ export async function prepareSubject(scenario: ParsedScenario, session: Session)
     notes: notesOn(scenario, target, written),
     redact: redactor([...dependencies, ...written], headers),
   };
+}
+
+function fitForKind(container: V1Container): void {
+  // The image is copied from Docker, and the node has none of the user's credentials.
+  container.imagePullPolicy = 'IfNotPresent';
+  // With no request at all, a pod gets only the CPU that the agent and the control plane leave on a shared node.
+  const { requests, limits } = (container.resources ??= {});
+  if (requests?.cpu === undefined && limits?.cpu === undefined)
+    container.resources.requests = { ...requests, cpu: '10m' };
 }
 
 /** A CronJob's image is left out: it does not run, and may be out of reach. */

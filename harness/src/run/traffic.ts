@@ -69,9 +69,13 @@ export async function warmUp(stage: Stage, agent: Agent): Promise<Plan> {
   }
   const routes: Route[] = [...(headless ? [] : ['new' as const]), 'kept', 'gateway', ...(url ? ['url' as const] : [])];
   const { load: bulkRate, requestTimeout: timeoutMs } = scenario;
+  // A service that falls behind, on a busy machine for one, must not be driven into timeouts by a rate of our choosing.
+  const easeAt =
+    subject.rate === undefined ? Math.max(16, Math.ceil(((rate / routes.length) * aloneMs * 3) / 1000)) : undefined;
   return {
     routes,
     rate,
+    easeAt,
     bulkRate,
     requests,
     keyPrefix: runId,

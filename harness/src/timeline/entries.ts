@@ -39,6 +39,8 @@ export interface EntryKinds {
   /** A stream that the server ended properly. */
   goodbye: { pod: string };
   unsent: { count: number };
+  /** Probes that were left out because the service fell behind a rate that no502 chose. */
+  eased: { count: number };
   /** The agent's event loop stood still for `ms` from `at`. */
   stall: { ms: number };
   /** One second of one route: requests by latency in ms, to two digits. */

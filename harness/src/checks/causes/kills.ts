@@ -3,7 +3,7 @@ import { plural } from '../../support/text.ts';
 import { shutdownMention } from '../../timeline/shutdown-log.ts';
 import type { Facts } from '../facts.ts';
 import type { Cause } from '../result.ts';
-import { isKill, sightAt, unreadyAt, type Ending, type Shutdown } from '../shutdowns.ts';
+import { closedAt, isKill, sightAt, unreadyAt, type Ending, type Shutdown } from '../shutdowns.ts';
 import { lastWords, placeOf, podsOfAll, recipeFor, sleepSecondsFor, sleepYaml } from './wording.ts';
 
 interface Kill {
@@ -35,7 +35,8 @@ function read({ shutdown, ending }: Kill, { timeline }: Facts): Reading {
   if (ending === main && pod.sights.port?.some(({ value }) => value === 'open')) {
     const unready = unreadyAt(pod) ?? Infinity;
     const keepalive = (at: number) => sightAt(pod, 'keepalive', at);
-    if (stoppedAt < before)
+    // With no handler, silence is only a sign of load.
+    if ((deaf ? (closedAt(pod) ?? Infinity) : stoppedAt) < before)
       return { as: 'slow', sign: `it stopped accepting ${after(stoppedAt)} after SIGTERM, and did not exit` };
     if (unready < before)
       return { as: 'slow', sign: `its readiness turned ${after(unready)} after SIGTERM, and it did not exit` };

@@ -66,7 +66,9 @@ export function hookFailed(facts: Facts): Cause | undefined {
   const [first] = failed;
   if (!first) return undefined;
   const { spec, hookFailure } = first.endings.find((ending) => ending.hookFailure)!;
-  const error = hookFailure!.error ? ` The kubelet says: ${hookFailure!.error.slice(0, 300)}` : '';
+  const error = hookFailure!.error
+    ? ` The kubelet says: ${hookFailure!.error.replace(/.*unable to start container process: /s, '').slice(0, 300)}`
+    : '';
   return {
     id: 'hook-failed',
     evidence:
