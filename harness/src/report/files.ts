@@ -1,9 +1,51 @@
-import { writeFile } from 'node:fs/promises';
+import { appendFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { Trend } from '../checks/regression.ts';
 import type { Result } from '../checks/result.ts';
+import { messageOf } from '../support/errors.ts';
 import type { Timeline } from '../timeline/timeline.ts';
+import { toHtml } from './html/report.ts';
+import { toJunit } from './junit.ts';
+import { toMarkdown } from './markdown.ts';
+import { toPrometheus } from './prometheus.ts';
 
-/** Writes a run's reports into its folder. */
-export async function writeReports(folder: string, result: Result, _timelines: Timeline[]): Promise<void> {
-  await writeFile(join(folder, 'result.json'), `${JSON.stringify(result, null, 2)}\n`);
+/**
+ * Writes a run's reports into its folder. `timelines` and `trends` are in the order of the result's scenarios.
+ * It never throws, since the verdict must outlive a full disk: it gives back a message about what was not written.
+ */
+export async function writeReports(
+  folder: string,
+  result: Result,
+  timelines: Timeline[],
+  trends: (Trend | undefined)[] = [],
+): Promise<string | undefined> {
+  const commands = timelines.flatMap((timeline) => timeline.last('run')?.command ?? []);
+  // The largest is last, so that a disk with little room left takes the others.
+  const reports = {
+    'result.json': () => `${JSON.stringify(result, null, 2)}\n`,
+    'junit.xml': () => toJunit(result),
+    'summary.md': () => toMarkdown(result, commands),
+    'metrics.prom': () => toPrometheus(result),
+    'report.html': () => toHtml(result, timelines, trends),
+  };
+  const problems = new Map<string, string>();
+  for (const [name, render] of Object.entries(reports)) {
+    const path = join(folder, name);
+    try {
+      await writeFile(path, render());
+    } catch (error) {
+      problems.set(path, messageOf(error));
+      // Half a report, or an earlier run's, would be taken for this run's.
+      await rm(path, { force: true }).catch(() => {});
+    }
+  }
+  const stepSummary = process.env.GITHUB_STEP_SUMMARY;
+  try {
+    if (stepSummary) await appendFile(stepSummary, `${reports['summary.md']()}\n`);
+  } catch (error) {
+    problems.set('$GITHUB_STEP_SUMMARY', messageOf(error));
+  }
+  if (problems.size === 0) return undefined;
+  const [reason] = problems.values();
+  return `${[...problems.keys()].join(', ')} could not be written: ${reason}. The verdict stands. To draw the reports elsewhere, run \`no502 report\` on the run's folder with --out.`;
 }

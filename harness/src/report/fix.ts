@@ -1,0 +1,7 @@
+/** A fix as paragraphs and blocks of YAML. Its lines of YAML are those that start with a space. */
+export function fixBlocks(fix: string): { code: boolean; text: string }[] {
+  return (fix.match(/^ .*(\n .*)*|^.+/gm) ?? []).map((block) => ({
+    code: block.startsWith(' '),
+    text: block.replaceAll(/^ {1,2}/gm, ''),
+  }));
+}

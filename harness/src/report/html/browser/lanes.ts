@@ -1,0 +1,88 @@
+import { formatSeconds } from '../../../support/duration.ts';
+import { plural } from '../../../support/text.ts';
+import { clock } from '../clock.ts';
+import { phaseNames, type Lane } from '../data.ts';
+import { div, element, instant, overlaps, pixelsOf, placed, type Row, type View } from './dom.ts';
+
+/** With more pods in view than this, those that never overlap share a lane. */
+const mostLanes = 16;
+const letterPixels = 6.5;
+
+const fits = (text: string, ms: number, view: View): boolean => pixelsOf(ms, view) > text.length * letterPixels + 12;
+
+function phasesOf({ name, phases }: Lane, view: View): HTMLElement[] {
+  return phases.flatMap(({ phase, ...span }) => {
+    const text = phaseNames[phase];
+    const bar = placed(`phase ${phase}`, span, view, `${name}: ${text} for ${formatSeconds(span.to - span.from)}`);
+    if (fits(text, Math.min(span.to, view.to) - Math.max(span.from, view.from), view)) bar[0]?.append(text);
+    return bar;
+  });
+}
+
+function failuresOf({ failures }: Lane, view: View, labelled: boolean): HTMLElement[] {
+  return failures.flatMap(({ text, ...span }, index) => {
+    const bar = placed('burst', span, view, text);
+    if (!labelled) return bar;
+    const room = Math.min(failures[index + 1]?.from ?? Infinity, view.to) - span.to;
+    if (fits(text, Math.min(span.to, view.to) - Math.max(span.from, view.from), view)) bar[0]?.append(text);
+    else if (fits(text, room, view)) bar[0]?.append(element('b', {}, text));
+    return bar;
+  });
+}
+
+const exitsOf = (exits: Lane['exits'], view: View): HTMLElement[] =>
+  exits.flatMap(({ at, text, killed }) =>
+    placed(killed ? 'killed' : 'exit', instant(at), view, `${text} at ${clock(at)}`),
+  );
+
+function wholeLane(lane: Lane, view: View): HTMLElement {
+  const { name, deadline, phases, routed, gap } = lane;
+  const waiting = deadline && { from: Math.min(phases.at(-1)?.to ?? deadline, deadline), to: deadline };
+  const track = div(
+    'track',
+    ...placed('gap', gap, view, 'It still got traffic, and was not listening'),
+    ...placed('routed', routed, view, 'It got traffic'),
+    ...(waiting && waiting.to > waiting.from ? placed('headroom', waiting, view, 'headroom') : []),
+    ...phasesOf(lane, view),
+    ...(deadline ? placed('deadline', instant(deadline), view, `deadline at ${clock(deadline)}`) : []),
+    ...failuresOf(lane, view, true),
+    ...exitsOf(lane.exits, view),
+  );
+  // The end of a pod's name is what tells it apart, so a long one is cut at its start.
+  return div('row lane', element('div', { className: 'label', title: name }, element('bdi', {}, name)), track);
+}
+
+function sharedLanes(lanes: Lane[], view: View): HTMLElement[] {
+  const rows: Lane[][] = [];
+  for (const lane of lanes) {
+    const free = rows.find((row) => row.at(-1)!.to <= lane.from);
+    if (free) free.push(lane);
+    else rows.push([lane]);
+  }
+  const marks = (lane: Lane): HTMLElement[] => [
+    ...phasesOf(lane, view),
+    ...failuresOf(lane, view, false),
+    ...exitsOf(
+      lane.exits.filter(({ killed }) => killed),
+      view,
+    ),
+  ];
+  const label = (row: Lane[]): string => (row.length === 1 ? row[0]!.name : plural(row.length, 'pod'));
+  return rows.map((row) =>
+    div('row lane shared', div('label', element('bdi', {}, label(row))), div('track', ...row.flatMap(marks))),
+  );
+}
+
+/** A lane for each pod in view. */
+export function lanesRow(lanes: Lane[]): Row {
+  const rows = div('lanes');
+  return {
+    element: rows,
+    draw(view) {
+      const shown = lanes.filter((lane) => overlaps(lane, view));
+      rows.replaceChildren(
+        ...(shown.length > mostLanes ? sharedLanes(shown, view) : shown.map((lane) => wholeLane(lane, view))),
+      );
+    },
+  };
+}

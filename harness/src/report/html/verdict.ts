@@ -1,0 +1,44 @@
+import type { Cause, ScenarioResult } from '../../checks/result.ts';
+import type { Timeline } from '../../timeline/timeline.ts';
+import { coverageText, headline } from '../summary.ts';
+import { fixBlocks } from '../fix.ts';
+import { clock, dateOf } from './clock.ts';
+import { banner } from './parts.ts';
+import { html, type Content, type Html } from './template.ts';
+
+const finding = (label: Content, text: string, fix?: Content): Html =>
+  html`<section class="card finding">
+    <div>
+      <h2>${label}</h2>
+      <p>${text}</p>
+    </div>
+    ${
+      fix &&
+      html`<div>
+        <h2>Fix</h2>
+        ${fix}
+      </div>`
+    }
+  </section>`;
+
+const causeCard = ({ id, evidence, fix }: Cause, index: number): Html =>
+  finding(
+    html`${index === 0 ? 'Cause' : 'Also'} <code>${id}</code>`,
+    evidence,
+    fixBlocks(fix).map(({ code, text }) => (code ? html`<pre>${text}</pre>` : html`<p>${text}</p>`)),
+  );
+
+/** The verdict, then each cause with its fix, or what a pass covered. */
+export function verdictCards(result: ScenarioResult, timeline: Timeline): Content {
+  const [run, workload] = [timeline.last('run'), timeline.last('workload')];
+  const about = [
+    workload && `${workload.type} ${workload.name}`,
+    run && dateOf(run.startedAt),
+    clock(Math.round(result.seconds.total) * 1000),
+  ];
+  return [
+    banner(result.verdict, headline(result), about.filter(Boolean).join(' · ')),
+    result.causes.map(causeCard),
+    result.verdict === 'pass' && finding('Covered', coverageText(result)),
+  ];
+}
