@@ -1,57 +1,118 @@
-import autocannon from 'autocannon';
+import type { EventEmitter } from 'node:events';
+import type { Socket } from 'node:net';
+import type { Request as BulkRequest } from 'autocannon';
 import type { EndpointHistory } from './endpoints.ts';
-import { gatewayPorts, type Plan, type PlannedRequest } from './plan.ts';
-import { replyOfHeaders } from './protocols/connection.ts';
+import { dealer } from './mix.ts';
+import { gatewayPorts, type Plan, type PlannedRequest, type Reply } from './plan.ts';
+import { replyOfError, replyOfHeaders } from './protocols/connection.ts';
 import type { Recorder } from './recorder.ts';
-import { viaGateway } from './routes/gateway.ts';
+import { fromGateway, viaGateway } from './routes/gateway.ts';
 
-interface Sent {
-  request: PlannedRequest;
-  sentAt: number;
-  pod?: string;
+/** One of autocannon's connections. */
+interface Client extends EventEmitter {
+  conn: Socket;
+  /** Once it has sent this many requests, it ends instead of sending another. */
+  responseMax?: number;
+  destroy(): void;
 }
 
+type ClientClass = new (options: object) => Client;
+
+/** autocannon would wait for the body of a reply to HEAD, and throws at a method that it does not know. */
+const methods = new Set(['GET', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS']);
+const ratePerConnection = 10;
+const week = 7 * 86_400;
+
 /**
- * Bulk load from autocannon. It misses closed connections, so it goes through the gateway, which turns those into
- * 502s. Gives the function that stops it.
+ * Bulk load from autocannon, through the gateway. Gives the function that stops it and waits for what is in flight.
+ *
+ * Its connections are run one by one. Left to itself, autocannon does not count a reply that was cut short, reads the
+ * next reply as the rest of it, and drops what is in flight when it stops.
  */
-export function sendBulk(
-  plan: Plan,
-  next: () => PlannedRequest,
-  endpoints: EndpointHistory,
-  recorder: Recorder,
-): () => void {
+export function sendBulk(plan: Plan, endpoints: EndpointHistory, recorder: Recorder): () => Promise<void> {
+  const requests = plan.requests.filter((each) => each.protocol === 'http' && !each.ledger && methods.has(each.method));
+  if (requests.length === 0) {
+    recorder.record('note', { text: 'No bulk load was sent: it needs an HTTP/1.1 request other than HEAD.' });
+    return () => Promise.resolve();
+  }
+  const next = dealer(requests, `${plan.keyPrefix}-bulk`);
+  const stops = new Set<() => Promise<void>>();
   let stopped = false;
-  const instance = autocannon(
-    {
-      url: `http://127.0.0.1:${gatewayPorts.http}`,
-      overallRate: plan.bulkRate,
-      connections: Math.ceil(plan.bulkRate / 10),
-      duration: 7 * 86_400,
-      timeout: plan.timeoutMs / 1000 + 1,
-      requests: [
-        {
-          setupRequest(defaults, context) {
-            const request = next();
-            const endpoint = endpoints.pick(plan.lagMs);
-            Object.assign(context, { request, sentAt: performance.now(), pod: endpoint?.pod } satisfies Sent);
-            const { method, path, headers, body } = endpoint ? viaGateway(plan, request, endpoint) : request;
-            return { ...defaults, method: method as 'GET', path, headers: { host: 'localhost', ...headers }, body };
-          },
-          onResponse(status, _, context, headers) {
-            const { request, sentAt, pod } = context as Sent;
-            const reply = pod ? replyOfHeaders(status, headers ?? {}) : { error: 'no-endpoint' as const };
-            if (!stopped) recorder.reply('bulk', request, sentAt, reply, pod);
-          },
-        },
-      ],
-    },
-    () => {},
-  );
-  // autocannon does not say which request this was.
-  instance.on('reqError', () => stopped || recorder.record('failed', { route: 'bulk', error: 'timeout', ms: 0 }));
-  return () => {
+
+  function startConnection(Client: ClientClass, rate: number): void {
+    if (stopped) return;
+    const over = Promise.withResolvers<void>();
+    let inFlight: ((reply: Reply) => void) | undefined;
+
+    const request: BulkRequest = {
+      setupRequest(defaults) {
+        const { sent, done } = begin(next());
+        const timer = setTimeout(() => end({ error: 'timeout' }), plan.timeoutMs);
+        inFlight = (reply) => {
+          inFlight = undefined;
+          clearTimeout(timer);
+          done(reply);
+        };
+        const { method, path, headers, body } = sent;
+        return { ...defaults, method: method as 'GET', path, headers: { ...headers }, body };
+      },
+      onResponse(status, _body, _context, headers) {
+        inFlight?.(replyOfHeaders(status, headers ?? {}));
+        if (stopped) over.resolve();
+      },
+    };
+    const client = new Client({
+      hostname: '127.0.0.1',
+      port: gatewayPorts.http,
+      rate,
+      timeout: week,
+      requests: [request],
+    });
+    // Ahead of autocannon's own listeners, which would connect again.
+    client.conn
+      .prependListener('end', () => end({ error: 'cut' }))
+      .prependListener('error', (error) => end(fromGateway(replyOfError(error))));
+
+    function end(reply: Reply): void {
+      inFlight?.(reply);
+      over.resolve();
+      client.destroy();
+    }
+    function stop(): Promise<void> {
+      client.responseMax = 1;
+      if (!inFlight) over.resolve();
+      return over.promise;
+    }
+    stops.add(stop);
+    void over.promise.then(() => {
+      client.destroy();
+      stops.delete(stop);
+      // A new connection has a whole second's allowance.
+      setTimeout(startConnection, 1000, Client, rate).unref();
+    });
+  }
+
+  function begin(request: PlannedRequest) {
+    const sentAt = performance.now();
+    const endpoint = endpoints.pick(plan.lagMs);
+    const account = (reply: Reply): void => void recorder.reply('bulk', request, sentAt, reply, endpoint?.pod);
+    // With nowhere to send it, nginx answers by itself.
+    if (!endpoint) return { sent: request, done: () => account({ error: 'no-endpoint' }) };
+    return { sent: viaGateway(plan, request, endpoint), done: recorder.sending(endpoint.pod, account) };
+  }
+
+  // @ts-expect-error The file has no types.
+  const loading = import('autocannon/lib/httpClient.js') as Promise<{ default: ClientClass }>;
+  void loading.then(({ default: Client }) => {
+    const count = Math.ceil(plan.bulkRate / ratePerConnection);
+    for (let index = 0; index < count; index++) {
+      const rate = Math.min(ratePerConnection, plan.bulkRate - index * ratePerConnection);
+      // Each sends one burst a second, so they start spread over a second.
+      setTimeout(startConnection, (index * 1000) / count, Client, rate).unref();
+    }
+  });
+  return async () => {
     stopped = true;
-    instance.stop();
+    await Promise.all([...stops].map((stop) => stop()));
   };
 }

@@ -1,4 +1,3 @@
-import { createInterface } from 'node:readline';
 import type { Readable, Writable } from 'node:stream';
 
 interface Envelope<T> {
@@ -27,12 +26,20 @@ export class Channel<Out, In> {
 
   /** Carries on over a new connection. */
   attach(input: Readable, output: Writable): void {
-    this.#output = output;
+    // A dropped connection is the other side's to notice and make again.
+    this.#output = output.on('error', () => {});
     for (const envelope of this.#unseen) this.#write(envelope);
-    // Only whole lines are messages; a dropped connection may end in the middle of one.
-    createInterface(input)
-      .on('line', (line) => line.endsWith('}\t') && this.#read(JSON.parse(line) as Envelope<In>))
-      .on('error', () => {});
+    // Not readline: it also breaks at U+2028, which JSON leaves as it is, and hands over a line that was cut short.
+    let partial = '';
+    input
+      .setEncoding('utf8')
+      .on('error', () => {})
+      .on('data', (text: string) => {
+        const lines = text.split('\n');
+        lines[0] = partial + lines[0];
+        partial = lines.pop()!;
+        for (const line of lines) this.#read(JSON.parse(line) as Envelope<In>);
+      });
   }
 
   send(body: Out): void {
@@ -42,7 +49,7 @@ export class Channel<Out, In> {
   }
 
   #write(envelope: Envelope<Out>): void {
-    if (this.#output?.writable) this.#output.write(`${JSON.stringify(envelope)}\t\n`);
+    if (this.#output?.writable) this.#output.write(`${JSON.stringify(envelope)}\n`);
   }
 
   #read({ number, seen, body }: Envelope<In>): void {

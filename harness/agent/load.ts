@@ -47,21 +47,25 @@ export function startLoad(plan: Plan, endpoints: EndpointHistory, recorder: Reco
       if (raced) recorder.record('raced', { pod: raced.pod, ms: Math.round(raced.ms) }, at);
       if (reply.status === undefined && !reply.error) return;
       const acknowledged = recorder.reply(route, request, at, reply, pod);
-      if (request.ledger) writes.push({ key: request.key!, at, pod, acknowledged });
+      if (request.ledger && request.key) writes.push({ key: request.key, at, pod, acknowledged });
     });
     if (!sent) own.inFlight--;
     return sent;
   }
 
   endpoints.settle();
-  const plain = plan.requests.filter(({ protocol, ledger }) => protocol === 'http' && !ledger);
   const stops = [
     pace(plan.rate, probe, recorder),
-    ...plan.requests.filter(isStream).map((request) => holdStreams(plan, request, endpoints, recorder)),
-    ...(plan.bulkRate > 0 ? [sendBulk(plan, dealer(plain, `${plan.keyPrefix}-bulk`), endpoints, recorder)] : []),
+    ...plan.requests
+      .filter(isStream)
+      .map((request, index) =>
+        holdStreams(plan, dealer([request], `${plan.keyPrefix}-held${index}`), endpoints, recorder),
+      ),
   ];
+  const stopBulk = plan.bulkRate > 0 ? sendBulk(plan, endpoints, recorder) : undefined;
   return async () => {
     for (const stop of stops) stop();
+    await stopBulk?.();
     while (routes.some(({ inFlight }) => inFlight > 0)) await sleep(5);
     for (const { sender } of routes) sender.close();
     return writes;

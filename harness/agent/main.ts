@@ -18,5 +18,6 @@ const channel = new Channel<Message, Call>(
 );
 const agent = createAgent((entries) => channel.send({ entries }));
 
+const port = Number(process.env.NO502_CONTROL_PORT ?? controlPort);
 // Loopback only: the harness comes in through the kubelet's port forwarding, and nothing else in the cluster can.
-createServer({ noDelay: true }, (socket) => channel.attach(socket, socket)).listen(controlPort, '127.0.0.1');
+createServer({ noDelay: true }, (socket) => channel.attach(socket, socket)).listen(port, '127.0.0.1');

@@ -31,7 +31,7 @@ export function pace(rate: number, send: () => boolean, recorder: Recorder): () 
     }
     for (; due <= now; due += intervalMs) if (send()) [gapMs, sentAt] = [Math.max(gapMs, now - sentAt), now];
     if (now - reportedAt >= 1000) report(now);
-    if (intervalMs >= 2) setTimeout(tick, due - performance.now());
+    if (intervalMs >= 2) setTimeout(tick, Math.max(1, due - performance.now()));
     // Timers count whole milliseconds. Replies are read first, and then the rest of the wait is slept.
     else setImmediate(park, Math.max(due, now + finestMs));
   }

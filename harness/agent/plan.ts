@@ -73,6 +73,8 @@ export interface Reply {
   closing?: boolean;
   /** A connection that had served before ended with no byte back. */
   unanswered?: boolean;
+  /** The fault is the agent's own, and the request never left its pod. */
+  unsent?: boolean;
 }
 
 export const gatewayPorts = { http: 8081, http2: 8082 };

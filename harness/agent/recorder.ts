@@ -65,6 +65,7 @@ export class Recorder {
 
   /** Accounts for one request, and says whether it succeeded. */
   reply(route: Route, request: PlannedRequest, sentAt: number, reply: Reply, pod?: string): boolean {
+    if (reply.unsent) return this.withheld('unsent');
     const ms = Math.round(performance.now() - sentAt);
     const { status, error, detail } = reply;
     if (pod && !error) this.answered(pod, sentAt);
@@ -86,6 +87,12 @@ export class Recorder {
     const bucket = ms < 100 ? ms : Number(ms.toPrecision(2));
     counts.set(bucket, (counts.get(bucket) ?? 0) + 1);
     return true;
+  }
+
+  /** Accounts for a long-lived connection that its server has ended. */
+  ended(pod: string, { error, detail }: Reply): void {
+    if (error) this.record('failed', { route: 'kept', pod, error, detail, ms: 0 });
+    else this.record('goodbye', { pod });
   }
 
   /** Hands over what is complete, or with `all` everything. */

@@ -67,10 +67,13 @@ export function knock({ host, port, localPort }: Omit<Address, 'tls'>, timeout =
   });
 }
 
+const labels = /[ \t]*\{(?:[^"}\n]|"(?:[^"\\]|\\.)*")*\}/;
+
 /** A gauge's value, or a summary's sum. Of several series the largest is the whole, and the others its phases. */
 export function readMetric(text: string, name: string): number | undefined {
-  const samples = text.matchAll(new RegExp(`^${RegExp.escape(name)}(?:_sum)?(?:\\{.*\\})?[ \\t]+(\\S+)`, 'gm'));
-  const values = samples
+  const sample = new RegExp(`^[ \\t]*${RegExp.escape(name)}(?:_sum)?(?:${labels.source}|[ \\t])[ \\t]*(\\S+)`, 'gm');
+  const values = text
+    .matchAll(sample)
     .map(([, value]) => Number(value))
     .filter(Number.isFinite)
     .toArray();

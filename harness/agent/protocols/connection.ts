@@ -15,12 +15,10 @@ export interface Connection {
   readonly open: boolean;
   /** It can take a request now, with no queueing. */
   readonly free: boolean;
+  /** Never throws, and calls `done` exactly once. */
   send(request: Request, options: SendOptions, done: Done): void;
   close(): void;
 }
-
-/** A vanished address hangs. This outlasts two lost SYNs. */
-export const connectTimeoutMs = 3500;
 
 /** The detail of a request that was never written, because its connection had ended. It can go out on another. */
 export const unwritten = 'UNWRITTEN';
@@ -32,19 +30,23 @@ const errorsByCode: Record<string, Reply['error']> = {
   ETIMEDOUT: 'unreachable',
   ENOTFOUND: 'unreachable',
   EAI_AGAIN: 'unreachable',
-  UND_ERR_CONNECT_TIMEOUT: 'unreachable',
   ECONNRESET: 'cut',
   EPIPE: 'cut',
   UND_ERR_SOCKET: 'cut',
   UND_ERR_RES_CONTENT_LENGTH_MISMATCH: 'cut',
-  HPE_INVALID_EOF_STATE: 'cut',
   ERR_HTTP2_STREAM_ERROR: 'cut',
+  ERR_HTTP2_STREAM_CANCEL: 'cut',
   ERR_HTTP2_SESSION_ERROR: 'cut',
 };
 
-export function replyOfError(error: Error & { code?: string }): Reply {
-  const detail = (error.cause as { code?: string } | undefined)?.code ?? error.code ?? error.name;
-  return { error: errorsByCode[detail] ?? 'invalid', detail };
+/** The agent ran out of ports, files or memory, which says nothing of the server. */
+const ownShortages = new Set(['EADDRINUSE', 'EADDRNOTAVAIL', 'EMFILE', 'ENFILE', 'ENOBUFS', 'ENOMEM']);
+
+/** Only the error's code is kept: its message may quote a header. */
+export function replyOfError(thrown: unknown): Reply {
+  const { cause, code, name } = thrown as NodeJS.ErrnoException;
+  const detail = (cause as NodeJS.ErrnoException | undefined)?.code ?? code ?? name;
+  return { error: errorsByCode[detail] ?? 'invalid', detail, ...(ownShortages.has(detail) && { unsent: true }) };
 }
 
 /** What nginx says of its upstream tells its own 502 from the pod's, and a refusal from a cut. */

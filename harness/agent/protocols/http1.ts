@@ -1,50 +1,38 @@
-import { buildConnector, Client } from 'undici';
+import type { Socket } from 'node:net';
+import type { buildConnector, Client, Dispatcher } from 'undici';
+// @ts-expect-error The file has no types. The package's index would load fetch, caches and mocks at every start.
+import UntypedClient from 'undici/lib/dispatcher/client.js';
 import { originOf, type Address, type Reply, type Request } from '../plan.ts';
-import { connectTimeoutMs, replyOfError, replyOfHeaders, unwritten } from './connection.ts';
+import { replyOfError, replyOfHeaders, unwritten } from './connection.ts';
 import type { Connection, Done, SendOptions } from './connection.ts';
+import { dial } from './dial.ts';
 
 const day = 86_400_000;
 const mostBodyBytes = 8 << 20;
-// Pods are dialled by address, which no certificate names.
-const dialling = { timeout: connectTimeoutMs, rejectUnauthorized: false, allowH2: false };
-const connect = buildConnector(dialling);
-
-/** undici dials again by itself when it finds that the server has closed, which could be to a pod that is no longer ready. */
-function dialOnce({ localPort }: Address): buildConnector.connector {
-  let dialled = false;
-  return (options, done) => {
-    if (dialled) return done(Object.assign(new Error(), { code: unwritten }), null);
-    dialled = true;
-    (localPort ? buildConnector({ ...dialling, localPort, maxCachedSessions: 0 }) : connect)(options, done);
-  };
-}
 
 export class Http1Connection implements Connection {
-  open = true;
+  readonly #address: Address;
+  #client: Client | undefined;
+  #socket: Socket | undefined;
   #busy = false;
-  #served = false;
-  readonly #client: Client;
+  #closed = false;
 
   constructor(address: Address) {
-    this.#client = new Client(originOf(address), {
-      connect: dialOnce(address),
-      keepAliveTimeout: day,
-      keepAliveMaxTimeout: day,
-      keepAliveTimeoutThreshold: 500,
-      headersTimeout: 0,
-      bodyTimeout: 0,
-      maxHeaderSize: 1 << 17,
-    }).on('disconnect', () => (this.open = false));
+    this.#address = address;
+  }
+
+  get open(): boolean {
+    return !this.#closed && !this.#socket?.destroyed;
   }
 
   get free(): boolean {
-    return this.open && !this.#busy;
+    return !this.#busy && this.open;
   }
 
   send(request: Request, { timeoutMs, last, keepBody }: SendOptions, done: Done): void {
+    const readBefore = this.#socket?.bytesRead ?? 0;
     const chunks: Buffer[] = [];
     let bytes = 0;
-    let started = false;
     let reply: Reply | undefined;
     let ended = false;
     const end = (result: Reply): void => {
@@ -52,34 +40,65 @@ export class Http1Connection implements Connection {
       ended = true;
       clearTimeout(timer);
       this.#busy = false;
-      this.#served = true;
       if (last || result.closing || (result.error && result.status === undefined)) this.close();
       done(result);
     };
-    const timer = setTimeout(() => end({ error: started ? 'timeout' : 'unreachable' }), timeoutMs);
+    const fail = (error: unknown): void => {
+      const failure = replyOfError(error);
+      const unanswered = readBefore > 0 && this.#socket!.bytesRead === readBefore;
+      end(reply ? { ...failure, error: 'cut' } : { ...failure, unanswered });
+    };
+    const handler: Dispatcher.DispatchHandler = {
+      onRequestStart() {},
+      onResponseStart(_, status, headers) {
+        reply = replyOfHeaders(status, headers);
+        reply.closing = status >= 200 && /close/i.test(String(headers.connection));
+      },
+      onResponseData(_, chunk) {
+        if (keepBody && (bytes += chunk.length) < mostBodyBytes) chunks.push(chunk);
+      },
+      onResponseEnd: () => {
+        // undici takes a reset for the end of a body that has no length.
+        if (this.#socket!.errored) return fail(this.#socket!.errored);
+        end(keepBody ? { ...reply, body: Buffer.concat(chunks).toString() } : reply!);
+      },
+      onResponseError: (_, error) => fail(error),
+    };
+    const timer = setTimeout(() => end({ error: this.#socket?.connecting ? 'unreachable' : 'timeout' }), timeoutMs);
     this.#busy = true;
     const { method, path, headers, body } = request;
-    this.#client.dispatch(
+    try {
+      this.#client ??= this.#createClient(headers.host);
       // Not idempotent, so that undici never sends it again by itself; no reset unless asked, even after HEAD.
-      { method, path, headers, body, idempotent: false, reset: last ?? false },
-      {
-        onRequestStart: () => void (started = true),
-        onResponseStart: (_, status, replyHeaders) => {
-          reply = replyOfHeaders(status, replyHeaders);
-          reply.closing = /close/i.test(String(replyHeaders.connection));
-        },
-        onResponseData: (_, chunk) => void (keepBody && (bytes += chunk.length) < mostBodyBytes && chunks.push(chunk)),
-        onResponseEnd: () => end(keepBody ? { ...reply, body: Buffer.concat(chunks).toString() } : reply!),
-        onResponseError: (_, error) => {
-          const failure = replyOfError(error);
-          end(reply ? { ...failure, error: 'cut' } : { ...failure, unanswered: this.#served });
-        },
-      },
-    );
+      this.#client.dispatch({ method, path, headers, body, idempotent: false, reset: last ?? false }, handler);
+    } catch (error) {
+      fail(error);
+    }
   }
 
   close(): void {
-    this.open = false;
-    this.#client.destroy(null, () => {});
+    this.#closed = true;
+    this.#socket?.destroy();
+  }
+
+  #createClient(name: string | undefined): Client {
+    const connect: buildConnector.connector = (_, connected) => {
+      // undici dials again when it finds that the server has closed, which could be to a pod that is no longer ready.
+      if (this.#socket) return connected(Object.assign(new Error(), { code: unwritten }), null);
+      const failed = (error: Error): void => connected(error, null);
+      const socket = (this.#socket = dial(this.#address, name, 'http/1.1'));
+      socket.on('error', failed).on(this.#address.tls ? 'secureConnect' : 'connect', () => {
+        connected(null, socket.off('error', failed));
+      });
+    };
+    return new (UntypedClient as typeof Client)(originOf(this.#address), {
+      connect,
+      keepAliveTimeout: day,
+      keepAliveMaxTimeout: day,
+      keepAliveTimeoutThreshold: 500,
+      headersTimeout: 0,
+      bodyTimeout: 0,
+      maxHeaderSize: 1 << 17,
+    });
   }
 }

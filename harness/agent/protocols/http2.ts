@@ -1,75 +1,135 @@
-import { connect, constants, type ClientHttp2Session, type SecureClientSessionOptions } from 'node:http2';
+import type { ClientHttp2Session, ClientHttp2Stream } from 'node:http2';
 import { originOf, type Address, type Reply, type Request } from '../plan.ts';
 import { replyOfError, replyOfHeaders, type Connection, type Done, type SendOptions } from './connection.ts';
+import { dial } from './dial.ts';
+
+const [noError, refusedStream] = [0, 7];
 
 /** HTTP/2, and gRPC on it. A gRPC client library would hide the very retries and reconnections that are measured. */
 export class Http2Connection implements Connection {
   open = true;
+  readonly #address: Address;
+  readonly #ended: Done | undefined;
+  #session: ClientHttp2Session | undefined;
   #streams = 0;
+  #mostStreams = 100;
   #served = false;
-  readonly #session: ClientHttp2Session;
+  /** The last stream that the server's GOAWAY says it may have acted on. */
+  #lastStream = Infinity;
 
-  constructor(address: Address) {
-    const ended = (): void => void (this.open = false);
-    this.#session = connect(originOf(address), {
-      rejectUnauthorized: false,
-      localPort: address.localPort,
-    } as SecureClientSessionOptions);
-    this.#session.on('goaway', ended).on('close', ended).on('error', ended);
+  constructor(address: Address, ended?: Done) {
+    this.#address = address;
+    this.#ended = ended;
   }
 
   get free(): boolean {
-    const limit = this.#session.remoteSettings.maxConcurrentStreams ?? 100;
-    return this.open && !this.#session.destroyed && !this.#session.closed && this.#streams < limit;
+    return this.open && !this.#session?.destroyed && !this.#session?.closed && this.#streams < this.#mostStreams;
   }
 
   send(request: Request, { timeoutMs, last }: SendOptions, done: Done): void {
-    const grpc = request.protocol === 'grpc';
-    const { host, ...headers } = request.headers;
-    const stream = this.#session.request(
-      {
-        ':method': request.method,
-        ':path': request.path,
-        ...(host && { ':authority': host }),
-        ...(grpc && { 'content-type': 'application/grpc', te: 'trailers' }),
-        ...headers,
-      },
-      { endStream: false },
-    );
+    let stream: ClientHttp2Stream;
+    try {
+      stream = startStream((this.#session ??= this.#connect(request.headers.host)), request);
+    } catch (error) {
+      if (this.#streams === 0) this.close();
+      return done(replyOfError(error));
+    }
     let reply: Reply | undefined;
     let failure: Reply | undefined;
     let grpcStatus: unknown;
+    const isComplete = watchForEnd(stream);
     const timer = setTimeout(() => {
-      failure = { error: this.#session.connecting ? 'unreachable' : 'timeout' };
+      failure = { error: stream.pending ? 'unreachable' : 'timeout' };
+      // A pod that has vanished never closes its connections, and this one would be used for ever.
+      this.open = false;
       stream.destroy();
     }, timeoutMs);
     this.#streams++;
     stream
-      .on('response', (replyHeaders) => {
-        reply = replyOfHeaders(replyHeaders[':status']!, replyHeaders);
-        grpcStatus = replyHeaders['grpc-status'];
+      .on('response', (headers) => {
+        reply = replyOfHeaders(headers[':status']!, headers);
+        grpcStatus = headers['grpc-status'];
       })
       .on('trailers', (trailers) => (grpcStatus = trailers['grpc-status']))
       .on('error', (error) => (failure ??= replyOfError(error)))
       .on('close', () => {
         clearTimeout(timer);
         this.#streams--;
-        if (!reply || stream.rstCode !== constants.NGHTTP2_NO_ERROR) failure ??= { error: 'cut' };
-        const result = failure ?? (grpc ? withGrpcStatus(reply!, grpcStatus) : reply!);
-        const refused = stream.rstCode === constants.NGHTTP2_REFUSED_STREAM;
-        const unanswered = !reply && (this.#served || refused);
-        this.#served = true;
-        done({ ...result, closing: !this.open, unanswered, ...(refused && { detail: 'REFUSED_STREAM' }) });
-        if (last) this.close();
+        if (last || (!this.open && this.#streams === 0)) this.close();
+        if (reply && isComplete()) {
+          this.#served = true;
+          return done({
+            ...(request.protocol === 'grpc' ? withGrpcStatus(reply, grpcStatus) : reply),
+            closing: !this.open,
+          });
+        }
+        if (!reply && (stream.rstCode === refusedStream || stream.id! > this.#lastStream)) {
+          return done({ error: 'cut', detail: 'REFUSED_STREAM' });
+        }
+        // On a connection that lives on, or after a GOAWAY that owns to the stream, it was no race.
+        const unanswered = !reply && this.#served && this.#session!.destroyed && this.#lastStream === Infinity;
+        done({ error: 'cut', ...failure, unanswered });
       })
-      .resume()
-      .end(grpc ? grpcFrame(request.body ?? '') : request.body);
+      .resume();
   }
 
   close(): void {
     this.open = false;
-    this.#session.destroy();
+    this.#session?.destroy();
   }
+
+  #connect(name: string | undefined): ClientHttp2Session {
+    const ended = (goodbye: boolean): void => {
+      // With streams in flight, it is they that fail.
+      if (this.open && this.#served && (goodbye || this.#streams === 0)) {
+        this.#ended?.(goodbye ? {} : { error: 'cut', detail: 'missing GOAWAY' });
+      }
+      this.open = false;
+    };
+    const socket = dial(this.#address, name, 'h2');
+    // Before the session's own listeners, which end its streams.
+    for (const event of ['end', 'error', 'close']) socket.on(event, () => ended(false));
+    return process
+      .getBuiltinModule('node:http2')
+      .connect(originOf(this.#address), { createConnection: () => socket, settings: { enablePush: false } })
+      .on('remoteSettings', ({ maxConcurrentStreams = Infinity }) => (this.#mostStreams = maxConcurrentStreams))
+      .on('goaway', (code, lastStream) => {
+        this.#lastStream = lastStream;
+        ended(code === noError);
+      })
+      .on('error', () => ended(false));
+  }
+}
+
+function startStream(session: ClientHttp2Session, request: Request): ClientHttp2Stream {
+  const grpc = request.protocol === 'grpc';
+  const { host, ...headers } = request.headers;
+  const body = grpc ? grpcFrame(request.body ?? '') : request.body;
+  const stream = session.request(
+    {
+      ':method': request.method,
+      ':path': request.path,
+      ...(host && { ':authority': host }),
+      ...(grpc && { 'content-type': 'application/grpc', te: 'trailers' }),
+      ...headers,
+    },
+    { endStream: !body },
+  );
+  return body ? stream.end(body) : stream;
+}
+
+/**
+ * Tells whether the server has finished its reply. Node gives the same events when a reply is broken off with
+ * RST_STREAM(NO_ERROR). All that differs is that the end of the data then comes after the stream has closed.
+ */
+function watchForEnd(stream: ClientHttp2Stream): () => boolean {
+  let complete = false;
+  const push = stream.push.bind(stream);
+  stream.push = (chunk: unknown): boolean => {
+    complete ||= chunk === null && !stream.closed;
+    return push(chunk);
+  };
+  return () => complete;
 }
 
 function grpcFrame(base64: string): Buffer {
@@ -79,6 +139,7 @@ function grpcFrame(base64: string): Buffer {
 }
 
 function withGrpcStatus(reply: Reply, grpcStatus: unknown): Reply {
-  if (reply.status !== 200 || grpcStatus === '0') return reply;
+  if (reply.status !== 200) return { error: 'status', ...reply };
+  if (grpcStatus === '0') return reply;
   return typeof grpcStatus === 'string' ? { error: 'status', detail: `grpc-${grpcStatus}` } : { error: 'cut' };
 }

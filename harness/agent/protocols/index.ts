@@ -6,8 +6,9 @@ import { openStream } from './streams.ts';
 
 export const isHttp2 = ({ protocol }: Request): boolean => protocol === 'http2' || protocol === 'grpc';
 
-export const connectionFor = (request: Request, address: Address): Connection =>
-  isHttp2(request) ? new Http2Connection(address) : new Http1Connection(address);
+/** `ended` hears how the server ended a connection whose protocol has a goodbye: with an error if it gave none. */
+export const connectionFor = (request: Request, address: Address, ended?: Done): Connection =>
+  isHttp2(request) ? new Http2Connection(address, ended) : new Http1Connection(address);
 
 /** Sends one request on a connection of its own. A stream is opened and closed again. */
 export function sendOnce(address: Address, request: Request, options: SendOptions, done: Done): void {

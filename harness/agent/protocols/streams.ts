@@ -1,14 +1,15 @@
-import { request as httpRequest } from 'node:http';
-import { request as httpsRequest, type RequestOptions } from 'node:https';
-import { WebSocket, type ClientOptions } from 'ws';
+import type { Socket } from 'node:net';
 import { originOf, type Address, type Reply, type Request } from '../plan.ts';
 import { replyOfError, replyOfHeaders, type Done } from './connection.ts';
+import { dial } from './dial.ts';
 
-/** Opens a long-lived connection. `opened` is called once; after a success, `ended` is, with an error for a cut. */
-type Opener = (url: string, options: RequestOptions, request: Request, opened: Done, ended: Done) => () => void;
+/** Opens a long-lived connection, and gives the function that hangs up. `ended` gets an error for a cut. */
+type Opener = (address: Address, request: Request, opened: Done, ended: Done) => Promise<() => void>;
 
-const openWebSocket: Opener = (url, options, { headers, body }, opened, ended) => {
-  const socket = new WebSocket(url, { ...options, headers, perMessageDeflate: false } as ClientOptions);
+const openWebSocket: Opener = async (address, { path, headers, body }, opened, ended) => {
+  const { WebSocket } = await import('ws');
+  const createConnection = (): Socket => dial(address, headers.host, 'http/1.1');
+  const socket = new WebSocket(originOf(address) + path, { createConnection, headers, perMessageDeflate: false });
   socket
     .on('unexpected-response', (_, response) => opened(replyOfHeaders(response.statusCode!, response.headers)))
     .on('error', (error) => opened(replyOfError(error)))
@@ -21,20 +22,33 @@ const openWebSocket: Opener = (url, options, { headers, body }, opened, ended) =
   return () => (socket.readyState === socket.OPEN ? socket.close(1000) : socket.terminate());
 };
 
-const openEventStream: Opener = (url, dialling, { method, headers, body }, opened, ended) => {
-  const options = { ...dialling, method, headers: { accept: 'text/event-stream', ...headers } };
-  const request = (url.startsWith('https') ? httpsRequest : httpRequest)(url, options, (response) => {
-    response
-      .on('error', () => {})
-      .on('close', () => ended(response.complete ? {} : { error: 'cut', detail: 'no end of stream' }))
-      .resume();
-    opened(replyOfHeaders(response.statusCode!, response.headers));
+const openEventStream: Opener = async (address, { method, path, headers, body }, opened, ended) => {
+  const request = process.getBuiltinModule('node:http').request({
+    host: address.host,
+    port: address.port,
+    method,
+    path,
+    // Asked to close, some servers end the stream by closing, which could not be told from a cut.
+    headers: { accept: 'text/event-stream', connection: 'keep-alive', ...headers },
+    createConnection: () => dial(address, headers.host, 'http/1.1'),
   });
-  request.on('error', (error) => opened(replyOfError(error))).end(body);
+  request
+    .on('response', (response) => {
+      response
+        .on('error', () => {})
+        .on('close', () => ended(response.complete ? {} : { error: 'cut', detail: 'no end of stream' }))
+        .resume();
+      opened(replyOfHeaders(response.statusCode!, response.headers));
+    })
+    .on('error', (error) => opened(replyOfError(error)))
+    .end(body);
   return () => request.destroy();
 };
 
-/** Opens a WebSocket or an event stream, and gives the function that closes it quietly. */
+/**
+ * Opens a WebSocket or an event stream, and gives the function that closes it quietly, which is due even after a
+ * failure. Until then `opened` is called once, and after a success `ended` is.
+ */
 export function openStream(
   address: Address,
   request: Request,
@@ -45,24 +59,22 @@ export function openStream(
   let state: 'opening' | 'open' | 'closed' = 'opening';
   const close = (): void => {
     state = 'closed';
-    hangUp();
+    clearTimeout(timer);
+    void opening.then((hangUp) => hangUp?.());
   };
   const settle = (reply: Reply): void => {
     if (state !== 'opening') return;
     clearTimeout(timer);
     state = 'open';
-    if (reply.error || reply.status! >= 300) close();
     opened(reply);
+  };
+  const end = (reply: Reply): void => {
+    if (state !== 'open') return;
+    close();
+    ended(reply);
   };
   const timer = setTimeout(() => settle({ error: 'timeout' }), timeoutMs);
   const open = request.protocol === 'websocket' ? openWebSocket : openEventStream;
-  const dialling = { rejectUnauthorized: false, localPort: address.localPort };
-  const hangUp = open(
-    originOf(address) + request.path,
-    dialling,
-    request,
-    settle,
-    (reply) => state === 'open' && ended(reply),
-  );
+  const opening = open(address, request, settle, end).catch((error: unknown) => settle(replyOfError(error)));
   return close;
 }

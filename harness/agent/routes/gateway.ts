@@ -1,5 +1,6 @@
 import type { EndpointHistory } from '../endpoints.ts';
-import { gatewayPorts, hostPort, isStream, type Endpoint, type Plan, type Request } from '../plan.ts';
+import { gatewayPorts, hostPort, isStream, type Endpoint, type Plan, type Reply, type Request } from '../plan.ts';
+import { unwritten, type Done } from '../protocols/connection.ts';
 import { isHttp2, sendOnce } from '../protocols/index.ts';
 import type { Recorder } from '../recorder.ts';
 import { Pool } from './pool.ts';
@@ -11,11 +12,24 @@ export function viaGateway(plan: Plan, request: Request, { ip }: Endpoint): Requ
   return { ...request, headers: { ...request.headers, 'x-no502-to': `${scheme}://${hostPort(ip, plan.podPort)}` } };
 }
 
+/** nginx tells of a pod's refusal with a 502. One with no status is from the gateway itself. */
+export const fromGateway = (reply: Reply): Reply =>
+  reply.error === 'refused' && reply.status === undefined ? { ...reply, unsent: true } : reply;
+
 /** An ingress: nginx, sending straight to pods from an endpoint list that is out of date. */
 export function gatewayRoute(plan: Plan, endpoints: EndpointHistory, recorder: Recorder): Sender {
   const address = (port: number) => ({ host: '127.0.0.1', port, tls: false });
   const pools = { http: new Pool(address(gatewayPorts.http)), http2: new Pool(address(gatewayPorts.http2)) };
   const options = { timeoutMs: plan.timeoutMs };
+
+  function forward(request: Request, done: Done): void {
+    if (isStream(request)) return sendOnce(address(gatewayPorts.http), request, options, done);
+    const pool = pools[isHttp2(request) ? 'http2' : 'http'];
+    (pool.reuse(request) ?? pool.dial(request)).send(request, options, (reply) =>
+      reply.detail === unwritten ? forward(request, done) : done(reply),
+    );
+  }
+
   return {
     send(request, answered) {
       const endpoint = endpoints.pick(plan.lagMs);
@@ -23,11 +37,8 @@ export function gatewayRoute(plan: Plan, endpoints: EndpointHistory, recorder: R
         answered({ error: 'no-endpoint' });
         return true;
       }
-      const sent = viaGateway(plan, request, endpoint);
-      const pool = pools[isHttp2(request) ? 'http2' : 'http'];
-      const done = recorder.sending(endpoint.pod, (reply) => answered(reply, endpoint.pod));
-      if (isStream(request)) sendOnce(address(gatewayPorts.http), sent, options, done);
-      else (pool.reuse(sent) ?? pool.dial(sent)).send(sent, options, done);
+      const done = recorder.sending(endpoint.pod, (reply) => answered(fromGateway(reply), endpoint.pod));
+      forward(viaGateway(plan, request, endpoint), done);
       return true;
     },
     close: () => Object.values(pools).forEach((pool) => pool.close()),

@@ -1,5 +1,5 @@
 import type { EndpointHistory } from '../endpoints.ts';
-import { accepts, type Endpoint, type Plan, type PlannedRequest, type Reply } from '../plan.ts';
+import type { Endpoint, Plan, PlannedRequest, Reply } from '../plan.ts';
 import { openStream } from '../protocols/streams.ts';
 import type { Recorder } from '../recorder.ts';
 
@@ -8,22 +8,26 @@ const streamsPerPod = 4;
 /** The kept route for WebSockets and event streams: holds some open on every ready pod, and replaces any that ends. */
 export function holdStreams(
   plan: Plan,
-  request: PlannedRequest,
+  nextRequest: () => PlannedRequest,
   endpoints: EndpointHistory,
   recorder: Recorder,
 ): () => void {
   const held = new Set<{ pod: string; close: () => void }>();
 
+  const heldOn = (pod: string): number => [...held].filter((stream) => stream.pod === pod).length;
+
   function hold({ pod, ip }: Endpoint): void {
+    const request = nextRequest();
     const sentAt = performance.now();
     const opened = (reply: Reply): void => {
-      recorder.reply('kept', request, sentAt, reply, pod);
-      if (reply.error || !accepts(request, reply.status!)) held.delete(stream);
+      // A reconnection has made its point once it is open. Keeping every one would let them pile up.
+      if (recorder.reply('kept', request, sentAt, reply, pod) && heldOn(pod) <= streamsPerPod) return;
+      held.delete(stream);
+      stream.close();
     };
     const ended = (reply: Reply): void => {
       held.delete(stream);
-      if (reply.error) recorder.reply('kept', request, performance.now(), reply, pod);
-      else recorder.record('goodbye', { pod });
+      recorder.ended(pod, reply);
       // A server that ends every stream at once would be hammered; those wait for the next top-up.
       const next = performance.now() - sentAt > 100 && endpoints.pick(0);
       if (next) hold(next);
@@ -35,8 +39,7 @@ export function holdStreams(
 
   function topUp(): void {
     for (const endpoint of endpoints.now) {
-      const count = [...held].filter(({ pod }) => pod === endpoint.pod).length;
-      for (let each = count; each < streamsPerPod; each++) hold(endpoint);
+      for (let each = heldOn(endpoint.pod); each < streamsPerPod; each++) hold(endpoint);
     }
   }
 

@@ -31,24 +31,20 @@ export class KeptRoute implements Sender {
     }
     const sentAt = performance.now();
     const done = this.#recorder.sending(pod, (reply) => {
-      if (reply.detail === unwritten) return void (this.send(request, answered) || answered({}));
-      if (!reply.error) this.#recorder.sight(pod, 'keepalive', reply.closing ? 'off' : 'on');
+      if (reply.detail === unwritten) return this.send(request, answered) ? undefined : answered({});
+      if (!reply.error) {
+        this.#recorder.sight(pod, 'keepalive', reply.closing ? 'off' : 'on');
+        return answered(reply, pod);
+      }
       const ms = performance.now() - sentAt;
-      if (
-        reply.error &&
-        isIdleRace(
-          request,
-          reply,
-          ms - this.#recorder.stalledSince(sentAt),
-          this.#recorder.answeredSince(pod, sentAt + raceMs),
-        )
-      ) {
-        this.#tryAgain(
-          request,
-          () => answered(reply, pod),
-          (again, to) => answered(again, to, { pod, ms }),
-        );
-      } else answered(reply, pod);
+      const awakeMs = ms - this.#recorder.stalledSince(sentAt);
+      const answeredLater = this.#recorder.answeredSince(pod, sentAt + raceMs);
+      if (!isIdleRace(request, reply, awakeMs, answeredLater)) return answered(reply, pod);
+      this.#tryAgain(
+        request,
+        () => answered(reply, pod),
+        (again, to) => answered(again, to, { pod, ms }),
+      );
     });
     connection.send(request, { timeoutMs: this.#plan.timeoutMs }, done);
     return true;
@@ -74,8 +70,10 @@ export class KeptRoute implements Sender {
   }
 
   #poolOf(endpoint: Endpoint): Pool {
-    if (!this.#pools.has(endpoint.pod)) this.#pools.set(endpoint.pod, new Pool(this.#addressOf(endpoint)));
-    return this.#pools.get(endpoint.pod)!;
+    const { pod } = endpoint;
+    const ended = (reply: Reply): void => this.#recorder.ended(pod, reply);
+    if (!this.#pools.has(pod)) this.#pools.set(pod, new Pool(this.#addressOf(endpoint), ended));
+    return this.#pools.get(pod)!;
   }
 
   #addressOf({ ip }: Endpoint) {
@@ -87,7 +85,7 @@ export class KeptRoute implements Sender {
     // A lone container has no other to try.
     if (!endpoint) return this.#plan.routes.length === 1 ? succeeded({}) : failed();
     sendOnce(this.#addressOf(endpoint), request, { timeoutMs: this.#plan.timeoutMs }, (reply) =>
-      reply.error ? failed() : succeeded(reply, endpoint.pod),
+      reply.error && !reply.unsent ? failed() : succeeded(reply, endpoint.pod),
     );
   }
 }

@@ -1,14 +1,16 @@
 import type { Address, Request } from '../plan.ts';
-import type { Connection } from '../protocols/connection.ts';
+import type { Connection, Done } from '../protocols/connection.ts';
 import { connectionFor, isHttp2 } from '../protocols/index.ts';
 
 /** The connections to one address. They are used in turn, so that each stays busy and none is a blind spot. */
 export class Pool {
   readonly #address: Address;
+  readonly #ended: Done | undefined;
   readonly #connections = { http1: [] as Connection[], http2: [] as Connection[] };
 
-  constructor(address: Address) {
+  constructor(address: Address, ended?: Done) {
     this.#address = address;
+    this.#ended = ended;
   }
 
   get open(): boolean {
@@ -27,7 +29,7 @@ export class Pool {
   }
 
   dial(request: Request): Connection {
-    const connection = connectionFor(request, this.#address);
+    const connection = connectionFor(request, this.#address, this.#ended);
     this.#listFor(request).push(connection);
     return connection;
   }

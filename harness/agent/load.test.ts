@@ -1,0 +1,115 @@
+import { expect, test } from 'vitest';
+import { startLoad } from './load.ts';
+import { grpcCall, planFor, request, scene, until } from './testing/plans.ts';
+import { closedAddress, grpcPod, http2Pod, httpPod } from './testing/servers.ts';
+import { gatewayPorts } from './plan.ts';
+
+test('every request is accounted for once, whatever becomes of it', async () => {
+  const fates = new Map();
+  const arrivals = [];
+  const pod = await httpPod(({ url, socket }, reply) => {
+    const fate = arrivals.push(url.slice(1)) % 5;
+    fates.set(url.slice(1), fate < 2);
+    if (fate === 0) reply.end();
+    else if (fate === 1) setTimeout(() => reply.setHeader('connection', 'close').end(), 30);
+    else if (fate === 2) reply.writeHead(500).end();
+    else if (fate === 3) socket.resetAndDestroy();
+    else reply.write('part', () => socket.destroy());
+  });
+  gatewayPorts.http = pod.address.port;
+  const { endpoints, recorder, count } = scene(pod);
+  const requests = [request({ method: 'POST', path: '/{{key}}', ledger: true })];
+  const plan = planFor(pod.address, { requests, rate: 1000, routes: ['new', 'kept', 'gateway'] });
+  const stop = startLoad(plan, endpoints, recorder);
+  await until(() => arrivals.length >= 300);
+  const writes = (await stop()).filter(({ key, acknowledged }) => acknowledged || fates.has(key));
+
+  expect(fates.size).toBe(arrivals.length);
+  expect(new Map(writes.map(({ key, acknowledged }) => [key, acknowledged]))).toEqual(fates);
+  expect(count('served')).toBe([...fates.values()].filter(Boolean).length);
+  expect(count('served') + count('failed')).toBe(arrivals.length);
+});
+
+test('requests that cannot be written neither crash the load nor hold up its stop', async () => {
+  const pod = await httpPod((_, reply) => reply.end());
+  gatewayPorts.http = gatewayPorts.http2 = pod.address.port;
+  const { endpoints, recorder, count, all } = scene(pod);
+  const requests = ['http', 'http2', 'grpc', 'websocket', 'sse'].map((protocol) =>
+    request({ protocol, headers: { 'a b': 'c' } }),
+  );
+  const stop = startLoad(planFor(pod.address, { requests, routes: ['new', 'kept', 'gateway'] }), endpoints, recorder);
+  await until(() => count('failed') >= 60);
+  await stop();
+  expect(new Set(all('failed').map(({ error }) => error))).toEqual(new Set(['invalid']));
+});
+
+test('a gateway that is down leaves requests unsent, and blames no pod', async () => {
+  gatewayPorts.http = closedAddress.port;
+  const { endpoints, recorder, count } = scene({ address: closedAddress });
+  const stop = startLoad(planFor(closedAddress, { routes: ['gateway'], bulkRate: 10 }), endpoints, recorder);
+  await until(() => count('unsent') >= 20);
+  await stop();
+  expect(count('failed')).toBe(0);
+});
+
+test('a rate that no502 chose is eased while replies are overdue', async () => {
+  const held = [];
+  const pod = await httpPod((_, reply) => held.push(reply));
+  const { endpoints, recorder, count } = scene(pod);
+  const stop = startLoad(planFor(pod.address, { easeAt: 3 }), endpoints, recorder);
+  await until(() => count('eased') >= 10 && held.length >= 6);
+  const stopping = stop();
+  for (const reply of held) reply.end();
+  await stopping;
+  expect([count('served'), count('failed')]).toEqual([6, 0]);
+});
+
+/** Ends the first of two pods under load on kept connections, once it has left the endpoints. */
+async function shutDown(start, sent, end) {
+  const leaving = await start({ host: '127.0.0.2' });
+  const staying = await start({ host: '127.0.0.3', port: leaving.address.port });
+  const state = scene(leaving, staying);
+  const plan = planFor(staying.address, { requests: [sent], rate: 1000 });
+  const stop = startLoad(plan, state.endpoints, state.recorder);
+  await until(() => state.count('served', ({ pod }) => pod === '127.0.0.2') >= 10);
+  state.ready(staying);
+  await end(leaving);
+  const before = state.count('served');
+  await until(() => state.count('served') > before + 50);
+  await stop();
+  return state;
+}
+
+const slowGrpc = (at) => grpcPod((call, done) => setTimeout(done, 20, null, call.request), at);
+
+async function slowHttp2(at) {
+  const sessions = [];
+  const pod = await http2Pod(
+    (stream) => setTimeout(() => stream.destroyed || (stream.respond(), stream.end('ok')), 20),
+    at,
+  );
+  pod.server.on('session', (session) => sessions.push(session));
+  return { ...pod, sessions };
+}
+
+test.for([
+  ['gRPC', slowGrpc, grpcCall, ({ server }) => new Promise((done) => server.tryShutdown(done))],
+  [
+    'HTTP/2',
+    slowHttp2,
+    request({ protocol: 'http2', method: 'POST', body: 'x' }),
+    ({ sessions }) => Promise.all(sessions.map((session) => new Promise((done) => session.close(done)))),
+  ],
+])('a %s server that drains passes', async ([, start, sent, end]) => {
+  const { all, count } = await shutDown(start, sent, end);
+  expect(all('failed')).toEqual([]);
+  expect(count('goodbye')).toBeGreaterThan(0);
+});
+
+test.for([
+  ['gRPC', slowGrpc, grpcCall, ({ server }) => server.forceShutdown()],
+  ['HTTP/2', slowHttp2, request({ protocol: 'http2', method: 'POST' }), ({ kill }) => kill()],
+])('a %s server that cuts fails', async ([, start, sent, end]) => {
+  const { all } = await shutDown(start, sent, end);
+  expect(new Set(all('failed').map(({ pod, error }) => `${pod} ${error}`))).toEqual(new Set(['127.0.0.2 cut']));
+});

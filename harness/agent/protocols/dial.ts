@@ -1,0 +1,34 @@
+import { connect, isIP, type Socket } from 'node:net';
+import type { SecureContext } from 'node:tls';
+import type { Address } from '../plan.ts';
+
+/** A vanished address hangs. This outlasts two lost SYNs. */
+const connectTimeoutMs = 3500;
+
+let secureContext: SecureContext | undefined;
+
+/** Opens a socket. `name` is the request's Host header, which a TLS server may choose its certificate by. */
+export function dial(address: Address, name: string | undefined, protocol: 'http/1.1' | 'h2'): Socket {
+  const { host, port, localPort } = address;
+  const plain = connect({ host, port, localPort, noDelay: true });
+  const timer = setTimeout(
+    () => plain.connecting && socket.destroy(Object.assign(new Error(), { code: 'ETIMEDOUT' })),
+    connectTimeoutMs,
+  );
+  const settled = (): void => clearTimeout(timer);
+  plain.on('connect', settled).on('close', settled);
+  const socket = address.tls ? secure(plain, name?.replace(/:\d+$/, '') ?? host, protocol) : plain;
+  return socket;
+}
+
+function secure(socket: Socket, name: string, protocol: string): Socket {
+  const tls = process.getBuiltinModule('node:tls');
+  return tls.connect({
+    socket,
+    servername: isIP(name) || name.startsWith('[') ? undefined : name,
+    ALPNProtocols: [protocol],
+    // Pods are dialled by address, which no certificate names.
+    rejectUnauthorized: false,
+    secureContext: (secureContext ??= tls.createSecureContext({ ca: [] })),
+  });
+}
