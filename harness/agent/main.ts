@@ -18,6 +18,9 @@ const channel = new Channel<Message, Call>(
 );
 const agent = createAgent((entries) => channel.send({ entries }));
 
-const port = Number(process.env.NO502_CONTROL_PORT ?? controlPort);
 // Loopback only: the harness comes in through the kubelet's port forwarding, and nothing else in the cluster can.
-createServer({ noDelay: true }, (socket) => channel.attach(socket, socket)).listen(port, '127.0.0.1');
+// The benchmark, which shares a machine's ports, names a Unix socket instead.
+const path = process.env.NO502_CONTROL_SOCKET;
+createServer({ noDelay: true }, (socket) => channel.attach(socket, socket)).listen(
+  path ? { path } : { host: '127.0.0.1', port: controlPort },
+);

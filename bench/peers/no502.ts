@@ -1,0 +1,67 @@
+import { once } from 'node:events';
+import { connect, type Socket } from 'node:net';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
+import { execa } from 'execa';
+import type { Call, Message } from '../../harness/agent/agent.ts';
+import { Channel } from '../../harness/agent/channel.ts';
+import { plainGet, type Plan } from '../../harness/agent/plan.ts';
+import type { Load, Report, Tool } from './tool.ts';
+
+const main = fileURLToPath(import.meta.resolve('../../harness/agent/main.ts'));
+
+/** The agent as it runs in its pod, driven over its channel. */
+export const no502 =
+  (folder: string): Tool =>
+  (load) => {
+    const path = join(folder, `${load.port}.sock`);
+    const agent = execa({ env: { NO502_CONTROL_SOCKET: path }, stderr: 'inherit' })`${process.execPath} ${main}`;
+    const died = agent.then(() => Promise.reject(new Error('The agent ended early.')));
+    return { pid: agent.pid!, report: Promise.race([drive(path, load), died]).finally(() => agent.kill()) };
+  };
+
+async function reach(path: string, tries = 500): Promise<Socket> {
+  const socket = connect(path);
+  return once(socket, 'connect').then(
+    () => socket,
+    (error: unknown) => (tries > 0 ? sleep(20).then(() => reach(path, tries - 1)) : Promise.reject(error)),
+  );
+}
+
+async function drive(path: string, { port, rate, seconds, connections }: Load): Promise<Report> {
+  const report: Report = { accounted: 0, failedWith: new Set() };
+  const stopped = Promise.withResolvers<void>();
+  const stopId = 1;
+  function receive(message: Message): void {
+    if ('id' in message) return message.id === stopId ? stopped.resolve() : undefined;
+    for (const entry of message.entries) {
+      if (entry.kind === 'served') report.accounted += entry.count;
+      if (entry.kind !== 'failed') continue;
+      report.accounted++;
+      if (entry.status) report.failedWith.add(entry.status);
+    }
+  }
+  const channel = new Channel<Call, Message>(receive, () => stopped.reject(new Error('Records were lost.')));
+  const socket = await reach(path);
+  channel.attach(socket, socket);
+  const plan: Plan = {
+    routes: connections === 'mixed' ? ['new', 'kept'] : [connections],
+    rate,
+    bulkRate: 0,
+    requests: [{ ...plainGet('/'), weight: 1 }],
+    keyPrefix: 'bench',
+    podPort: port,
+    tls: false,
+    service: { host: '127.0.0.1', port, tls: false },
+    lagMs: 0,
+    timeoutMs: 10_000,
+  };
+  channel.send({ id: 0, method: 'route', args: [0, [{ pod: 'server', ip: '127.0.0.1' }]] });
+  channel.send({ id: 0, method: 'start', args: [plan] });
+  await sleep(seconds * 1000);
+  channel.send({ id: stopId, method: 'stop', args: [] });
+  await stopped.promise;
+  socket.destroy();
+  return report;
+}

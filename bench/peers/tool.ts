@@ -1,0 +1,24 @@
+export interface Load {
+  port: number;
+  rate: number;
+  seconds: number;
+  /** `mixed` is a tool's default: kept connections for the peers, and for no502 both kinds in turn. */
+  connections: 'kept' | 'new' | 'mixed';
+}
+
+export interface Report {
+  /** The requests whose outcome the tool has reported. */
+  accounted: number;
+  /** Every status that it reported as a failure. */
+  failedWith: Set<number>;
+}
+
+/** Starts a load generator as a process of its own. */
+export type Tool = (load: Load) => { pid: number; report: Promise<Report> };
+
+export const urlOf = ({ port }: Load): string => `http://127.0.0.1:${port}/`;
+
+export const reportOf = (countsByStatus: [status: string, count: number][]): Report => ({
+  accounted: countsByStatus.reduce((sum, [, count]) => sum + count, 0),
+  failedWith: new Set(countsByStatus.map(([status]) => Number(status)).filter((status) => status >= 400)),
+});
