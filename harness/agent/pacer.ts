@@ -30,6 +30,7 @@ export function pace(rate: number, send: () => boolean, recorder: Recorder): () 
       due += count * intervalMs;
     }
     for (; due <= now; due += intervalMs) if (send()) [gapMs, sentAt] = [Math.max(gapMs, now - sentAt), now];
+    recorder.wakesAt = due;
     if (now - reportedAt >= 1000) report(now);
     if (intervalMs >= 2) setTimeout(tick, Math.max(1, due - performance.now()));
     // Timers count whole milliseconds. Replies are read first, and then the rest of the wait is slept.
@@ -44,6 +45,7 @@ export function pace(rate: number, send: () => boolean, recorder: Recorder): () 
   tick();
   return () => {
     stopped = true;
+    recorder.wakesAt = Infinity;
     report(performance.now());
   };
 }

@@ -4,6 +4,8 @@ import { accepts, type PlannedRequest, type Reply } from './plan.ts';
 
 /** Collects the agent's entries, on its own monotonic clock: failures one by one, and successes summed. */
 export class Recorder {
+  /** When the pacer should next run. */
+  wakesAt = Infinity;
   #entries: Entry[] = [];
   readonly #served = new Map<string, Entry<'served'>>();
   readonly #latencies = new Map<Route, Map<number, number>>();
@@ -60,7 +62,9 @@ export class Recorder {
 
   /** How much of the time since `at` the agent itself stood still. */
   stalledSince(at: number): number {
-    return this.#stalls.reduce((sum, { from, to }) => sum + Math.max(0, to - Math.max(from, at)), 0);
+    // After a stall, a reply may be read before the pacer has had its turn to record it.
+    const stalls = [...this.#stalls, { from: this.wakesAt + 5, to: performance.now() }];
+    return stalls.reduce((sum, { from, to }) => sum + Math.max(0, to - Math.max(from, at)), 0);
   }
 
   /** Accounts for one request, and says whether it succeeded. */
