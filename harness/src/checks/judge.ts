@@ -11,7 +11,7 @@ import { missingEvidence } from './evidence.ts';
 import { factsOf, type Facts } from './facts.ts';
 import { countRequests, latencyPercentile, summarize } from './requests.ts';
 import { causeIds, type Cause, type Coverage, type PodResult, type Requests, type ScenarioResult } from './result.ts';
-import { sightAt, type Shutdown } from './shutdowns.ts';
+import { sightAt, unreadyAt, type Shutdown } from './shutdowns.ts';
 
 /** The verdict on a timeline. It reads nothing else, so a stored run is judged as a live one is. */
 export function judge(timeline: Timeline): ScenarioResult {
@@ -85,6 +85,7 @@ function podResult({ pod, stoppedBy, endings, main, duration, deadline, exitAt }
     shutdownSeconds: toSeconds(duration.ms),
     source: duration.source,
     headroomSeconds: Math.max(0, Math.round((deadline - exitAt) / 100) / 10),
+    readinessTurned: unreadyAt(pod) !== undefined,
     inFlight: Number(sightAt(pod, 'inFlight', main.signalAt) ?? pod.sights.inFlight?.[0]?.value ?? 0),
   };
 }

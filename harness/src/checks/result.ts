@@ -45,6 +45,8 @@ export interface PodResult {
   headroomSeconds: number;
   /** Probes in flight to it when the signal came. */
   inFlight: number;
+  /** Its readiness endpoint was seen to answer with an error before it stopped listening. */
+  readinessTurned: boolean;
 }
 
 export interface Requests {

@@ -51,15 +51,16 @@ export const closedAt = (pod: Pod): number | undefined => sightFrom(pod, 'port',
 export const unreadyAt = (pod: Pod): number | undefined =>
   pod.sights.ready?.find(({ at, value }) => at >= pod.deletion!.at && Number(value) >= 400)?.at;
 
-/** Each pod that ran and was deleted, in the order of deletion. */
+/** Each pod that ran and was deleted once the test had begun, in the order of deletion. */
 export function shutdownsOf(timeline: Timeline): Shutdown[] {
+  const from = (timeline.last('load') ?? timeline.all('fault')[0])?.at ?? Infinity;
   const serving = timeline.last('workload')?.serving;
   const harmed = new Set(timeline.all('harm').map(({ pod }) => pod));
   const ran = (pod: Pod): boolean =>
     pod.readyAt !== undefined || pod.exits.values().some(({ reason }) => reason !== 'ContainerStatusUnknown');
   return timeline.pods
     .all()
-    .filter((pod) => pod.deletion && ran(pod))
+    .filter((pod) => pod.deletion && pod.deletion.seenAt >= from && ran(pod))
     .map((pod): Shutdown => {
       const { at: deletedAt, seenAt, graceMs } = pod.deletion!;
       const mainName = pod.specs.find(({ name }) => name === serving)?.name ?? pod.specs[0]!.name;

@@ -1,7 +1,7 @@
 import { contextCluster, warmCluster, warmName } from '../cluster/cluster.ts';
 import { examine } from '../cluster/doctor.ts';
 import { deleteKindCluster } from '../cluster/kind.ts';
-import { removeAbandonedClusters, removeLeftovers } from '../cluster/leftovers.ts';
+import { removeAbandonedContainers, removeLeftovers } from '../cluster/leftovers.ts';
 import { table } from '../report/terminal.ts';
 import { warmUpCluster } from '../run/warm.ts';
 import { exitCodes } from './exit-codes.ts';
@@ -31,7 +31,7 @@ export async function downCommand(flags: Flags): Promise<number> {
 
 export async function cleanupCommand(flags: Flags & { all?: boolean }): Promise<number> {
   const { signal } = new AbortController();
-  const removed = flags.context ? [] : [...(await removeAbandonedClusters())];
+  const removed = flags.context ? [] : await removeAbandonedContainers();
   const cluster = flags.context ? await contextCluster(flags.context, signal) : await warmCluster(signal);
   if (cluster) removed.push(...(await removeLeftovers(cluster.api, flags)));
   print(flags, { removed }, () => removed.map((what) => `Removed ${what}.\n`).join('') || 'Nothing was left behind.\n');

@@ -1,6 +1,4 @@
 import { statSync } from 'node:fs';
-import { mkdir, writeFile } from 'node:fs/promises';
-import { dirname } from 'node:path';
 import { lint } from '../lint/index.ts';
 import { cite } from '../manifests/fields.ts';
 import { isPatch, isWorkload, titleOf } from '../manifests/kinds.ts';
@@ -8,7 +6,8 @@ import { readManifests } from '../manifests/read.ts';
 import { readText } from '../manifests/text.ts';
 import { asText, formatFindings, formatLintSummary, githubAnnotations } from '../report/findings.ts';
 import { toSarif } from '../report/sarif.ts';
-import { InputError, messageOf } from '../support/errors.ts';
+import { InputError } from '../support/errors.ts';
+import { save } from '../support/save.ts';
 
 export interface LintFlags {
   values?: string[];
@@ -32,7 +31,7 @@ export async function lintCommand(inputs: string[], { values, set, json, sarif }
   const manifests = await readManifests(inputs, { values, set });
   const result = lint(manifests);
 
-  if (typeof sarif === 'string') await save(sarif, toJson(toSarif(result)));
+  if (typeof sarif === 'string') await save('--sarif', sarif, toJson(toSarif(result)));
   const document = sarif === true ? toSarif(result) : json && result;
   if (document) process.stdout.write(toJson(document));
 
@@ -54,12 +53,3 @@ export async function lintCommand(inputs: string[], { values, set, json, sarif }
 
 const isManifest = async (file: string): Promise<boolean> =>
   Boolean(statSync(file, { throwIfNoEntry: false })?.isFile() && (await readText(file, /apiVersion"?\s*:/)));
-
-async function save(file: string, text: string): Promise<void> {
-  try {
-    await mkdir(dirname(file), { recursive: true });
-    await writeFile(file, text);
-  } catch (cause) {
-    throw new InputError(`--sarif cannot write ${file} (${messageOf(cause)}).`, { cause });
-  }
-}

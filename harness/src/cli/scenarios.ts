@@ -73,7 +73,8 @@ async function confirm({ scenario, namespace, rate, target }: Subject, { context
     throw new InputError('Nothing was changed.');
 }
 
-export function printRun({ result, folder }: Run, flags: Flags): number {
+export function printRun({ result, folder, unwritten }: Run, flags: Flags): number {
+  if (unwritten) process.stderr.write(`no502: ${asText(unwritten)}\n`);
   print(
     flags,
     result,

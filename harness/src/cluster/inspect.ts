@@ -14,6 +14,11 @@ export interface ContainerRef {
 
 const linesKept = 20;
 
+export function parseStamped(stamped: string): { stamp: string; line: string } | undefined {
+  const [, stamp, line] = /^(\d{4}-\S+) (.*)$/s.exec(stamped) ?? [];
+  return stamp === undefined ? undefined : { stamp, line: line! };
+}
+
 /** A container's last lines, and its last that speak of a shutdown. With `follow`, once it has ended. */
 export async function lastLines(api: Api, { namespace, pod, container }: ContainerRef, follow: boolean) {
   const query = new URLSearchParams({ container, follow: String(follow), timestamps: 'true', tailLines: '200' });
@@ -24,8 +29,8 @@ export async function lastLines(api: Api, { namespace, pod, container }: Contain
   };
   try {
     for await (const stamped of createInterface(await api.stream(`${pathOf(namespace, 'pods', pod)}/log?${query}`))) {
-      const [, stamp, line] = /^(\d{4}-\S+) (.*)$/s.exec(stamped) ?? [];
-      if (stamp && kept.push({ stamp, line: line!, mentions: shutdownMention(line!) !== undefined }) > 1000) trim();
+      const read = parseStamped(stamped);
+      if (read && kept.push({ ...read, mentions: shutdownMention(read.line) !== undefined }) > 1000) trim();
     }
   } catch {
     // A log that is cut or gone leaves what was read. No verdict rests on one.

@@ -1,7 +1,8 @@
 import type { V1ConfigMap, V1Namespace } from '@kubernetes/client-node';
 import type { KubeObject } from '../manifests/types.ts';
+import { runProgram } from '../support/process.ts';
 import { ignoring, pathOf, selecting, type Api } from './api.ts';
-import { deleteKindCluster, kindNodes } from './kind.ts';
+import { linesOf } from './docker.ts';
 import { isAbandoned, isAlive, marked, runLabel } from './owner.ts';
 
 /** One step that puts something back: a deletion, or with `patch` a JSON patch. */
@@ -63,10 +64,11 @@ export async function removeNamespace(api: Api, name: string): Promise<void> {
   await api.delete(pathOf(name, 'pods'), { gracePeriodSeconds: 1 });
 }
 
-/** Removes the temporary clusters of killed runs, and names each. */
-export async function removeAbandonedClusters(): Promise<string[]> {
-  const names = new Set((await kindNodes()).map(({ cluster }) => cluster));
-  const abandoned = [...names].filter((name) => /^no502-run-\d+-/.test(name) && !isAlive(Number(name.split('-')[2])));
-  await Promise.all(abandoned.map(deleteKindCluster));
-  return abandoned.map((name) => `cluster ${name}`);
+/** Removes the temporary clusters and the preflight containers of killed runs, and names each. */
+export async function removeAbandonedContainers(): Promise<string[]> {
+  const isOrphan = (name: string): boolean =>
+    /^no502-(run|preflight)-\d+-/.test(name) && !isAlive(Number(name.split('-')[2]));
+  const names = linesOf(await runProgram('docker', ['ps', '--all', '--format={{.Names}}'])).filter(isOrphan);
+  if (names.length > 0) await runProgram('docker', ['rm', '--force', '--volumes', ...names]);
+  return names.map((name) => `container ${name}`);
 }

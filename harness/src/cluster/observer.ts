@@ -1,11 +1,12 @@
 import type { CoreV1Event, V1EndpointSlice, V1Pod } from '@kubernetes/client-node';
+import { containersOf } from '../manifests/pods.ts';
 import type { Pod } from '../timeline/pods.ts';
 import { shutdownMention } from '../timeline/shutdown-log.ts';
 import type { Recording } from '../timeline/timeline.ts';
 import { pathOf, type Api } from './api.ts';
 import type { Cluster } from './cluster.ts';
 import { firstProcess, hookError, lastLines } from './inspect.ts';
-import { podId, specsOf, stateOf } from './pod-state.ts';
+import { podId, specsOf, stateOf, statusesOf } from './pod-state.ts';
 import { watch, type Watcher } from './watch.ts';
 
 export interface Observed {
@@ -87,10 +88,20 @@ export class Observer {
     if (!known && (state.deletion || ['Failed', 'Succeeded'].includes(object.status?.phase ?? ''))) return;
     const wasDeleted = known?.deletion !== undefined;
     this.#recording.record('pod', known ? state : { ...state, specs: specsOf(object) });
+    this.#images(object);
     if (!known?.deletion || wasDeleted) return;
     this.#readLogs(known, true);
     const overdueAt = known.deletion.at + known.deletion.graceMs - 1500;
     setTimeout(() => this.#readProcesses(known), Math.max(500, overdueAt - this.#recording.now())).unref();
+  }
+
+  #images(pod: V1Pod): void {
+    for (const { name: container, imageID } of statusesOf(pod)) {
+      const name = containersOf(pod.spec!).find((each) => each.name === container)?.image;
+      const digest = /sha256:\w+$/.exec(imageID)?.[0];
+      const known = this.#recording.all('image').some((image) => image.name === name && image.digest === digest);
+      if (name && digest && !known) this.#recording.record('image', { name, digest });
+    }
   }
 
   #slice(slice: V1EndpointSlice, gone: boolean): void {

@@ -14,6 +14,7 @@ export interface WarmUp {
   /** How long a port may stay closed. */
   patienceMs: number;
   keyPrefix: string;
+  mostRate: number;
   signal: AbortSignal;
 }
 
@@ -58,7 +59,7 @@ export async function firstSuccess(
 export const defaultRate = 300;
 
 /**
- * The default rate, or half of what the pods can take with one of them gone. Bursts that grow go to one pod, until
+ * The most that is wanted, or half of what the pods can take with one of them gone. Bursts that grow go to one pod, until
  * it has shown that it can hold its share, or has begun to queue them.
  */
 export async function sustainableRate(
@@ -69,7 +70,7 @@ export async function sustainableRate(
   aloneMs: number,
 ): Promise<number> {
   const survivors = Math.max(1, pods - 1);
-  const share = defaultRate / survivors;
+  const share = warmUp.mostRate / survivors;
   const next = dealer(requests, `${warmUp.keyPrefix}-burst`);
   async function burst(size: number): Promise<{ ms: number; perSecond: number; shed: boolean }> {
     const sent = Array.from({ length: size }, next);
@@ -86,7 +87,7 @@ export async function sustainableRate(
     quickestMs = Math.min(quickestMs, ms);
     const enough = Math.max(32, Math.ceil((share * quickestMs * 1.3) / 1000));
     const queued = shed || ms > quickestMs * 2.5 + 100;
-    if (best >= share * 2 || (!queued && size >= enough)) return defaultRate;
+    if (best >= share * 2 || (!queued && size >= enough)) return warmUp.mostRate;
     // A short delay may be the machine's, so it gets a second look.
     if (queued && !doubted && !shed && ms < 1500) doubted = true;
     else if (queued || size >= 512) return Math.max(3, Math.floor((best * survivors) / 2));

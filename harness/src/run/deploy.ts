@@ -50,6 +50,9 @@ export async function prepareDeployment(stage: Stage, clusterGoesToo: boolean): 
   } else await prepareSite({ ...cluster, api }, placed, { runId, namespace, clusterGoesToo, undo, signal });
 
   return async () => {
+    const { live, patch, replicas } = scenario.target;
+    if (live && patch) await workload.patch(patch);
+    if (live && replicas) await workload.patch({ spec: { replicas } });
     const skipped = await apply(api, dependencies, runId, signal);
     if (dependencies.length > 0) stage.report('waiting for the dependencies');
     await Promise.all(dependencies.filter(({ resource }) => resource).map((each) => awaitDependency(stage, each)));

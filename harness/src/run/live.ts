@@ -30,10 +30,8 @@ export async function readLive(
     throw new InputError(
       `${options.live} names a live workload, which needs --context NAME. no502 never uses the current context.`,
     );
-  if (options.patch || options.replicas || options.with.length > 0 || Object.keys(options.images).length > 0) {
-    throw new InputError(
-      'A live workload is tested as it is: --replicas, --image, --with and a patch are for manifests.',
-    );
+  if (options.with.length > 0 || Object.keys(options.images).length > 0) {
+    throw new InputError('A live workload is tested among what runs there: --image and --with are for manifests.');
   }
   const cluster = (await session.existing())!;
   const { api } = cluster;
@@ -79,13 +77,15 @@ export async function guardLive(
   created: string[],
   options: { runId: string; autoscaled: boolean; undo: AsyncDisposableStack },
 ): Promise<void> {
-  const { template, replicas } = (await workload.read()).spec;
-  const patch = [
-    { op: 'replace', path: '/spec/template', value: template },
-    ...(replicas === undefined || options.autoscaled
-      ? []
-      : [{ op: 'replace', path: '/spec/replicas', value: replicas }]),
-  ];
+  const { template, replicas, strategy, updateStrategy } = (await workload.read()).spec;
+  const patch = Object.entries({
+    template,
+    strategy,
+    updateStrategy,
+    replicas: options.autoscaled ? undefined : replicas,
+  })
+    .filter(([, value]) => value !== undefined)
+    .map(([field, value]) => ({ op: 'replace', path: `/spec/${field}`, value }));
   const steps: Undo[] = [...created.map((path) => ({ path })), { path: workload.path, patch }];
   const cleaner = api.until(undefined);
   const name = `no502-undo-${options.runId}`;

@@ -47,11 +47,13 @@ export async function recordScenario(
 
   const undo = new AsyncDisposableStack();
   try {
-    const nodes = Math.max(scenario.nodes, ...scenario.faults.map((fault) => fault.nodes ?? 1));
-    const { cluster, images, temporary } = await session.cluster(subject.images, nodes, options.report);
+    // On a single node, a DaemonSet that loses a pod has none left, however sound it is.
+    const fewest = target.workload.object.kind === 'DaemonSet' && target.service ? 2 : 1;
+    const nodes = Math.max(fewest, scenario.nodes, ...scenario.faults.map((fault) => fault.nodes ?? 1));
+    const { cluster, temporary } = await session.cluster(subject.images, nodes, options.report);
     const api = cluster.api.until(signal);
     const { gitVersion: version } = await api.get<{ gitVersion: string }>('/version');
-    timeline.record('cluster', { name: cluster.name, version, images });
+    timeline.record('cluster', { name: cluster.name, version });
     const { object } = target.workload;
     const workload = new WorkloadHandle(api, object, object.metadata.namespace || subject.namespace);
     const lifetime = AbortSignal.any([session.signal, over.signal]);
@@ -110,7 +112,12 @@ async function perform(stage: Stage, clusterGoesToo: boolean): Promise<void> {
 }
 
 /** Records why the run cannot go on. What is no matter of the workload or the environment is thrown on. */
-function recordHalt(error: unknown, { redact }: Subject, timeline: Recording, interrupt: AbortSignal): void {
+export function recordHalt(
+  error: unknown,
+  { redact }: Pick<Subject, 'redact'>,
+  timeline: Recording,
+  interrupt: AbortSignal,
+): void {
   if (timeline.last('halt')) return;
   const reason = redact(messageOf(error));
   if (interrupt.aborted) timeline.record('halt', { why: 'interrupted', reason: 'The run was interrupted.' });

@@ -29,7 +29,7 @@ export class Session implements AsyncDisposable {
     names: string[],
     nodes: number,
     report: (step: string) => void,
-  ): Promise<{ cluster: Cluster; images: Image[]; temporary: boolean }> {
+  ): Promise<{ cluster: Cluster; temporary: boolean }> {
     const { signal } = this;
     const fetching = this.context ? undefined : this.#fetch(names);
     const [existing, fetched] = await Promise.all([this.existing(), fetching, kubernetes()]);
@@ -44,7 +44,7 @@ export class Session implements AsyncDisposable {
     }
     const cluster = temporary ? await this.#made.get(nodes)! : existing;
     await Promise.all(cluster.nodes.map((node) => loadImages(node, images, !cluster.own, signal)));
-    return { cluster, images, temporary };
+    return { cluster, temporary };
   }
 
   async #fetch(names: string[]): Promise<Image[]> {

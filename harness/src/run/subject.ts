@@ -5,6 +5,7 @@ import { newRunId } from '../cluster/owner.ts';
 import { lint } from '../lint/index.ts';
 import { agentImages } from '../load/agent-pod.ts';
 import { draftRequests, givenRate, type Draft } from '../load/requests.ts';
+import { defaultRate } from '../load/warm-up.ts';
 import { cite } from '../manifests/fields.ts';
 import { isPatch } from '../manifests/kinds.ts';
 import { applyPatch } from '../manifests/patch.ts';
@@ -39,7 +40,9 @@ export interface Subject {
   /** The name by which the cluster knows an image. */
   imageName(this: void, image: string): string;
   requests: Draft[];
+  /** The rate that the scenario sets. Without one, the run takes `mostRate` or what the service can hold. */
   rate: number | undefined;
+  mostRate: number;
   lagMs: number;
   notes: string[];
   redact(this: void, text: string): string;
@@ -115,6 +118,7 @@ export async function prepareSubject(scenario: ParsedScenario, session: Session)
     imageName,
     requests,
     rate: givenRate(scenario),
+    mostRate: defaultRate,
     lagMs: scenario.lag ?? (target.lagPreset ? lagPresets[target.lagPreset] * 1000 : defaultLagMs),
     notes: notesOn(scenario, target, written),
     redact: redactor([...dependencies, ...written], headers),

@@ -38,6 +38,8 @@ export interface Run {
   result: Result;
   folder: string;
   timelines: Timeline[];
+  /** Says which reports could not be written, if any. */
+  unwritten?: string;
 }
 
 /** Runs scenarios to their verdict, and stores the timelines and reports. Bad input is thrown as an InputError. */
@@ -81,8 +83,7 @@ export async function recordStored(
 
 export async function conclude(timelines: Timeline[], folder: string): Promise<Run> {
   const result = resultOf(timelines.map(judge));
-  await writeReports(folder, result, timelines);
-  return { result, folder, timelines };
+  return { result, folder, timelines, unwritten: await writeReports(folder, result, timelines) };
 }
 
 /** `more` says that the session goes on to other runs. */

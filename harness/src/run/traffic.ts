@@ -3,14 +3,12 @@ import { plainGet, type Address, type Plan } from '../../agent/plan.ts';
 import { pathOf } from '../cluster/api.ts';
 import { audit, readerOfPath } from '../load/ledger.ts';
 import type { Agent } from '../load/link.ts';
-import { defaultRate, describe, firstSuccess, sustainableRate, Unhealthy } from '../load/warm-up.ts';
+import { describe, firstSuccess, sustainableRate, Unhealthy } from '../load/warm-up.ts';
 import { poll } from '../support/poll.ts';
 import type { Route } from '../timeline/entries.ts';
 import { isServing } from '../timeline/pods.ts';
 import { awaitListing } from './settle.ts';
 import type { Stage } from './stage.ts';
-
-const baselineRequests = 50;
 
 function addressOfUrl(text: string): Plan['url'] {
   const { hostname, port, protocol, pathname } = new URL(text);
@@ -40,7 +38,14 @@ export async function warmUp(stage: Stage, agent: Agent): Promise<Plan> {
   const url = scenario.url === undefined ? undefined : addressOfUrl(scenario.url);
   const probed = pods[0]!.specs.some(({ name, hasReadinessProbe }) => name === container && hasReadinessProbe);
   const patienceMs = probed ? Math.min(30_000, scenario.readyTimeout) : scenario.readyTimeout;
-  const warming = { agent, timeoutMs: scenario.requestTimeout, patienceMs, keyPrefix: `${runId}-warm`, signal };
+  const warming = {
+    agent,
+    timeoutMs: scenario.requestTimeout,
+    patienceMs,
+    keyPrefix: `${runId}-warm`,
+    mostRate: subject.mostRate,
+    signal,
+  };
 
   const byPod = await Promise.all(
     pods.map(({ state }, index) =>
@@ -62,7 +67,7 @@ export async function warmUp(stage: Stage, agent: Agent): Promise<Plan> {
     ),
     url && firstSuccess(warming, url.host, url, { ...first, headers, paths: [url.prefix + first.path] }),
   ]);
-  if (subject.rate === undefined && rate < defaultRate) {
+  if (subject.rate === undefined && rate < subject.mostRate) {
     timeline.record('note', {
       text: `The rate was lowered to ${rate} a second: half of what the service was measured to hold with one pod gone.`,
     });
@@ -89,7 +94,12 @@ export async function warmUp(stage: Stage, agent: Agent): Promise<Plan> {
 }
 
 /** Starts the load, shared among the agents, and takes the baseline. */
-export async function takeBaseline({ timeline, signal }: Stage, agents: Agent[], plan: Plan): Promise<void> {
+export async function takeBaseline(
+  { timeline, signal }: Pick<Stage, 'timeline' | 'signal'>,
+  agents: Agent[],
+  plan: Plan,
+  baselineRequests = 50,
+): Promise<void> {
   const { rate, bulkRate, requests, keyPrefix, timeoutMs } = plan;
   timeline.record('load', { rate, bulkRate, request: [...new Set(requests.map(describe))].join(', ') });
   const share = { rate: rate / agents.length, bulkRate: Math.ceil(bulkRate / agents.length) };

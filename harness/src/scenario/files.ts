@@ -9,6 +9,7 @@ import type { Path } from '../manifests/types.ts';
 import { parseYaml } from '../manifests/yaml.ts';
 import { InputError, messageOf } from '../support/errors.ts';
 import { packagePath } from '../support/package.ts';
+import { inParallel } from '../support/parallel.ts';
 import { describeIssue, fieldName, parseScenario } from './parse.ts';
 import type { ParsedScenario } from './schema.ts';
 
@@ -41,7 +42,7 @@ export async function loadScenarios(
 }
 
 /** Whether a file holds a scenario. One that does not is never run as code. */
-export async function isScenarioFile(file: string): Promise<boolean> {
+async function isScenarioFile(file: string): Promise<boolean> {
   if (/\.(test|spec|d)\.m?[jt]s$/.test(file)) return false;
   const mark = isCode(file)
     ? /\bdefineScenario\b[^]*\bexport default\b/
@@ -49,14 +50,22 @@ export async function isScenarioFile(file: string): Promise<boolean> {
   return mark.test(await readText(file));
 }
 
+/** The files of a folder, or the one file, that hold a scenario. */
+export async function scenarioFilesIn(path: string): Promise<string[]> {
+  const find = (): string[] =>
+    globSync('**/*.{ts,mts,js,mjs,yaml,yml,json}', { cwd: path, exclude: ['**/node_modules'] });
+  const files = statSync(path).isDirectory()
+    ? find()
+        .toSorted()
+        .map((name) => join(path, name))
+    : [path];
+  const marks = await inParallel(files, 16, isScenarioFile);
+  return files.filter((_, index) => marks[index]);
+}
+
 async function loadFolder(folder: string, adjust: Adjust): Promise<ParsedScenario[]> {
-  const names = globSync('**/*.{ts,mts,js,mjs,yaml,yml,json}', {
-    cwd: folder,
-    exclude: ['**/node_modules'],
-  }).toSorted();
   const scenarios: ParsedScenario[] = [];
-  for (const file of names.map((name) => join(folder, name)))
-    if (await isScenarioFile(file)) scenarios.push(...(await loadFile(file, adjust)));
+  for (const file of await scenarioFilesIn(folder)) scenarios.push(...(await loadFile(file, adjust)));
   if (scenarios.length === 0)
     throw new InputError(`${folder} holds no scenario. To test manifests, use \`no502 verify ${folder}\`.`);
   return scenarios;

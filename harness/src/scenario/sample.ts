@@ -16,8 +16,25 @@ export const sample = {
 } satisfies Scenario;
 
 /** The sample with fields of its container changed, as a strategic merge patch changes them. */
-export const sampleWith = (container: object, pod: object = {}, dependencies: string[] = []): Scenario['target'] => ({
+export const sampleWith = (container: object, pod: object = {}): Scenario['target'] => ({
   ...sample.target,
-  with: dependencies.map((name) => packagePath('k8s/dependencies', `${name}.yaml`)),
   patch: { spec: { template: { spec: { ...pod, containers: [{ name: 'app', ...container }] } } } },
 });
+
+const addresses = {
+  postgres: { name: 'DATABASE_URL', value: 'postgres://orders:orders@postgres/orders' },
+  kafka: { name: 'KAFKA_BROKERS', value: 'kafka:9092' },
+};
+
+/** The sample on real servers, which start first. */
+export const sampleOn = (servers: (keyof typeof addresses)[], container: object = {}): Scenario['target'] => ({
+  ...sampleWith({ ...container, env: servers.map((server) => addresses[server]) }),
+  with: servers.map((server) => packagePath('k8s/dependencies', `${server}.yaml`)),
+});
+
+/** Orders with unique keys, and how to find them in the sample's database. */
+export const sampleLedger = {
+  write: { ...order, headers: { 'idempotency-key': '{{key}}' }, weight: 2 },
+  read: '/orders?key={{key}}',
+  within: '20s',
+} satisfies Scenario['ledger'];

@@ -4,8 +4,9 @@ export interface EntryKinds {
   /** What is tested, and where it is written. */
   workload: WorkloadFacts;
   settings: Settings;
-  /** `images` are those that came from this machine's Docker. */
-  cluster: { name: string; version: string; images: { name: string; id: string }[] };
+  cluster: { name: string; version: string };
+  /** An image that a pod of the workload ran, once for each. */
+  image: { name: string; digest: string };
   /** The load that was settled on; the baseline starts here. */
   load: { rate: number; bulkRate: number; request: string };
   /** The load has stopped and everything has been collected. A timeline without one was cut short. */

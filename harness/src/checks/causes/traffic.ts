@@ -24,12 +24,10 @@ const noCapacity: Explainer = ({ failures }, facts) => {
   const lines = [replicas < 2 && '  replicas: 2', (replicas >= 2 || strategy === 'Recreate') && rolling].filter(
     Boolean,
   );
-  const nodes =
-    type === 'DaemonSet' ? '\nA deletion leaves a DaemonSet no pod on a single node: test it with --nodes 2.' : '';
   const shape = type === 'DaemonSet' ? 'a DaemonSet' : `${plural(replicas, 'replica')} and the ${strategy} strategy`;
   return {
     evidence: `With ${shape}, no pod was ready ${plural(facts.vacancies.length, 'time')}, for up to ${formatSeconds(longest)} (${summarize(failures)}).`,
-    fix: `${placeOf(facts, 'spec')}:\n${lines.join('\n') || `  replicas: ${replicas + 1}`}${nodes}`,
+    fix: `${placeOf(facts, 'spec')}:\n${lines.join('\n') || `  replicas: ${replicas + 1}`}`,
   };
 };
 

@@ -1,0 +1,41 @@
+import { statSync } from 'node:fs';
+import { formatCertificate } from '../report/certificate.ts';
+import { formatResult } from '../report/terminal.ts';
+import { certify } from '../run/certify/index.ts';
+import { builtInNames, scenarioFilesIn } from '../scenario/files.ts';
+import { InputError } from '../support/errors.ts';
+import { exitCodeOf } from './exit-codes.ts';
+import type { Flags } from './flags.ts';
+import { pointTo, print } from './output.ts';
+import { scenarioOfInputs, scenariosOfFiles, withSubjects } from './scenarios.ts';
+
+/** With its database, the sample can also show the rules about that. */
+const sampleExtras = ['database', 'database-down'];
+
+const isScenario = async (input: string): Promise<boolean> =>
+  builtInNames().includes(input) ||
+  (statSync(input, { throwIfNoEntry: false }) !== undefined && (await scenarioFilesIn(input)).length > 0);
+
+export async function certifyCommand(inputs: string[], flags: Flags): Promise<number> {
+  const kinds = new Set(await Promise.all(inputs.map(isScenario)));
+  if (kinds.size > 1) throw new InputError('certify takes scenarios or manifests, and these inputs mix the two.');
+  const scenarios = kinds.has(false)
+    ? [scenarioOfInputs(inputs, flags)]
+    : await scenariosOfFiles(inputs.length > 0 ? inputs : ['sample'], flags);
+  const extras = inputs.length > 0 || flags.context ? [] : await scenariosOfFiles(sampleExtras, {});
+  return withSubjects([...scenarios, ...extras], flags, async (all, session, options) => {
+    const { result, folder } = await certify(
+      all.slice(0, scenarios.length),
+      all.slice(scenarios.length),
+      session,
+      options,
+    );
+    print(
+      flags,
+      result,
+      (stream) =>
+        `\n${formatResult(result, stream)}\n${formatCertificate(result.certificate, stream)}${pointTo('Certificate', folder, 'certificate.html', stream)}`,
+    );
+    return exitCodeOf(result);
+  });
+}

@@ -1,0 +1,28 @@
+# A control of `no502 certify`. Has no hook and exits on SIGTERM, so the gateway must answer 502.
+apiVersion: apps/v1
+kind: Deployment
+metadata: { name: control }
+spec:
+  replicas: 2
+  selector: { matchLabels: { app: control } }
+  template:
+    metadata: { labels: { app: control } }
+    spec:
+      terminationGracePeriodSeconds: 5
+      securityContext: { runAsNonRoot: true, runAsUser: 65532, seccompProfile: { type: RuntimeDefault } }
+      containers:
+        - name: app
+          image: node:24-slim
+          command:
+            - node
+            - -e
+            - http.createServer((_, reply) => reply.end()).listen(8080); process.on('SIGTERM', () => process.exit(0))
+          readinessProbe: { httpGet: { path: /, port: 8080 }, periodSeconds: 1, timeoutSeconds: 3 }
+          securityContext: { allowPrivilegeEscalation: false, capabilities: { drop: [ALL] } }
+---
+apiVersion: v1
+kind: Service
+metadata: { name: control }
+spec:
+  selector: { app: control }
+  ports: [{ port: 8080 }]

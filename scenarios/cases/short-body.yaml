@@ -1,0 +1,45 @@
+# nginx takes SIGTERM as a fast stop, in the middle of slow downloads.
+# flags: --path /download --lag 2s --rate 60
+# verdict: fail
+# cause: requests-cut
+apiVersion: apps/v1
+kind: Deployment
+metadata: { name: site }
+spec:
+  replicas: 2
+  selector: { matchLabels: { app: site } }
+  template:
+    metadata: { labels: { app: site } }
+    spec:
+      terminationGracePeriodSeconds: 15
+      containers:
+        - name: nginx
+          image: lab/workbench:1
+          command: [sh, -c, 'head -c 30000 /dev/zero >/tmp/download; exec nginx -c /srv/nginx.conf -g "daemon off;"']
+          ports: [{ containerPort: 8088 }]
+          readinessProbe: { httpGet: { path: /ok, port: 8088 }, periodSeconds: 1, timeoutSeconds: 3 }
+          lifecycle: { preStop: { sleep: { seconds: 4 } } }
+          volumeMounts: [{ name: files, mountPath: /srv }]
+      volumes: [{ name: files, configMap: { name: site } }]
+---
+apiVersion: v1
+kind: Service
+metadata: { name: site }
+spec:
+  selector: { app: site }
+  ports: [{ port: 8088 }]
+---
+apiVersion: v1
+kind: ConfigMap
+metadata: { name: site }
+data:
+  nginx.conf: |
+    events {}
+    http {
+      access_log off;
+      server {
+        listen 8088;
+        location /ok { return 200; }
+        location /download { root /tmp; limit_rate 20k; }
+      }
+    }
