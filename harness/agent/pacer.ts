@@ -2,8 +2,8 @@ import type { Recorder } from './recorder.ts';
 
 /** A request that is this late is counted as unsent. One that is less late goes out now. */
 const tooLateMs = 1000;
-/** Finer pacing than this costs more than it shows. */
-const finestMs = 0.4;
+/** This meets every outage of 1 ms. Waking more often is what would cost the most CPU. */
+const finestMs = 0.75;
 const parkingSpot = new Int32Array(new SharedArrayBuffer(4));
 
 /** Calls `send` at an even pace, whatever becomes of the replies. Gives the function that stops it. */
@@ -32,7 +32,7 @@ export function pace(rate: number, send: () => boolean, recorder: Recorder): () 
     for (; due <= now; due += intervalMs) if (send()) [gapMs, sentAt] = [Math.max(gapMs, now - sentAt), now];
     recorder.wakesAt = due;
     if (now - reportedAt >= 1000) report(now);
-    if (intervalMs >= 2) setTimeout(tick, Math.max(1, due - performance.now()));
+    if (intervalMs >= 2) setTimeout(tick, Math.max(1, Math.ceil(due - performance.now())));
     // Timers count whole milliseconds. Replies are read first, and then the rest of the wait is slept.
     else setImmediate(park, Math.max(due, now + finestMs));
   }

@@ -32,11 +32,14 @@ const openEventStream: Opener = async (address, { method, path, headers, body },
     headers: { accept: 'text/event-stream', connection: 'keep-alive', ...headers },
     createConnection: () => dial(address, headers.host, 'http/1.1'),
   });
+  const cut = (): void => ended({ error: 'cut', detail: 'no end of stream' });
   request
     .on('response', (response) => {
+      // A stream that has no chunks counts as complete even after a reset.
+      request.on('error', cut);
       response
         .on('error', () => {})
-        .on('close', () => ended(response.complete ? {} : { error: 'cut', detail: 'no end of stream' }))
+        .on('close', () => (response.complete ? ended({}) : cut()))
         .resume();
       opened(replyOfHeaders(response.statusCode!, response.headers));
     })
