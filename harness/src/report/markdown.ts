@@ -8,11 +8,11 @@ import { tightest } from './tightest.ts';
 
 const mostPods = 20;
 
-/** One line with no markup in it, and nothing that GitHub turns into a link, a mention, an emoji or a formula. */
+/** One line with no markup in it, and nothing that GitHub's dialect takes for a link, an emoji or a formula. */
 const plain = (text: string): string =>
   asText(text)
     .trim()
-    .replaceAll(/[\\`*_[\]<>|~&#$@]|:(?=\S)|(?<=www)\.|^[-+=]|(?<=^\d+)[.)]/gi, '\\$&');
+    .replaceAll(/[\\`*_[\]<>|~&#$@]|:(?=\/\/|[\w+-]+:)|(?<=www)\.|^[-+=]|(?<=^\d+)[.)](?!\d)/gi, '\\$&');
 
 /** A fence ends only at as many backticks as began it. */
 function fenced(text: string, language: string): string {

@@ -18,7 +18,13 @@ export function aboutCard(result: ScenarioResult, timeline: Timeline): Html {
       ['Answers', outcomes.join(', ')],
       ['Latency', coverage.p99Ms !== undefined && `99% of successful probes within ${formatCount(coverage.p99Ms)} ms`],
       ['Cluster', cluster && `${cluster.name} ${cluster.version}`],
-      ['Images', timeline.all('image').map(({ name, digest }) => `${name} (${digest.slice(0, 19)})`).join(', ')],
+      [
+        'Images',
+        timeline
+          .all('image')
+          .map(({ name, digest }) => `${name} (${digest.slice(0, 19)})`)
+          .join(', '),
+      ],
       ['Recorded by', run && `no502 ${run.version}`],
       ['Notes', notes.length > 0 && notes.map((note) => html`<p>${note}</p>`)],
     ]),

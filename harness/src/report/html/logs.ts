@@ -8,15 +8,16 @@ import { clock } from './clock.ts';
 import { aside, card } from './parts.ts';
 import { html, type Content, type Html } from './template.ts';
 
-const most = { pods: 10, lines: 20, events: 5, characters: 500 };
+const most = { pods: 10, lines: 20, characters: 500 };
 
-/** The log's last lines among the kubelet's last events, which are all that a pod that never ran has. */
+/** The log's last lines among the last event of each kind, as a pod that never ran has only events. */
 function podLog({ state, specs, logs, events }: Pod, index: number): Html {
+  const latest = [...new Map(events.map((event) => [event.reason, event])).values()];
   const lines = [
     ...logs
       .slice(-most.lines)
       .map(({ at, container, line }) => ({ at, text: specs.length > 1 ? `${container}: ${line}` : line })),
-    ...events.slice(-most.events).map(({ at, reason, message }) => ({ at, text: `(event) ${reason}: ${message}` })),
+    ...latest.map(({ at, reason, message }) => ({ at, text: `(event) ${reason}: ${message}` })),
   ]
     .toSorted((one, other) => one.at - other.at)
     .map(({ at, text }) => `${clock(at).padStart(9)}  ${stripVTControlCharacters(text).slice(0, most.characters)}`);

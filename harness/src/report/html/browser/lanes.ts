@@ -1,3 +1,4 @@
+import type { Span } from '../../../checks/facts.ts';
 import { formatSeconds } from '../../../support/duration.ts';
 import { plural } from '../../../support/text.ts';
 import { clock } from '../clock.ts';
@@ -10,22 +11,30 @@ const letterPixels = 6.5;
 
 const fits = (text: string, ms: number, view: View): boolean => pixelsOf(ms, view) > text.length * letterPixels + 12;
 
+const shownMs = ({ from, to }: Span, view: View): number => Math.min(to, view.to) - Math.max(from, view.from);
+
 function phasesOf({ name, phases }: Lane, view: View): HTMLElement[] {
   return phases.flatMap(({ phase, ...span }) => {
     const text = phaseNames[phase];
     const bar = placed(`phase ${phase}`, span, view, `${name}: ${text} for ${formatSeconds(span.to - span.from)}`);
-    if (fits(text, Math.min(span.to, view.to) - Math.max(span.from, view.from), view)) bar[0]?.append(text);
+    if (fits(text, shownMs(span, view), view)) bar[0]?.append(text);
     return bar;
   });
 }
 
+/** A burst is named inside its bar, in full or by its commonest outcome, or else on the side that has room. */
 function failuresOf({ failures }: Lane, view: View, labelled: boolean): HTMLElement[] {
   return failures.flatMap(({ text, ...span }, index) => {
     const bar = placed('burst', span, view, text);
     if (!labelled) return bar;
-    const room = Math.min(failures[index + 1]?.from ?? Infinity, view.to) - span.to;
-    if (fits(text, Math.min(span.to, view.to) - Math.max(span.from, view.from), view)) bar[0]?.append(text);
-    else if (fits(text, room, view)) bar[0]?.append(element('b', {}, text));
+    const texts = [text, text.replace(/,\s.*/, ', …')];
+    const fitting = (ms: number): string | undefined => texts.find((each) => fits(each, ms, view));
+    const inside = fitting(shownMs(span, view));
+    const after = fitting(Math.min(failures[index + 1]?.from ?? Infinity, view.to) - span.to);
+    const before = index === 0 && fitting(span.from - view.from);
+    if (inside) bar[0]?.append(inside);
+    else if (after) bar[0]?.append(element('b', {}, after));
+    else if (before) bar[0]?.append(element('b', { className: 'before' }, before));
     return bar;
   });
 }

@@ -13,6 +13,9 @@ const tickMs = [0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 30, 60, 120, 300, 600, 180
 /** One failure among thousands must still show, so no bar of them is lower than this share of the plot. */
 const leastBar = 0.1;
 
+const decades = [1, 10, 100, 1000, 10_000, 100_000, 1_000_000];
+const decade = (round: (power: number) => number, ms: number): number => 10 ** round(Math.log10(ms));
+
 const middleOf = ({ from, to }: Bucket): number => (from + to) / 2;
 
 interface Chart {
@@ -108,10 +111,9 @@ export function latencyRow({ routes, stepMs }: AxisData): Row {
     label: [element('b', {}, 'slowest success'), ...names],
     height: 124,
     series: routes.map((_, index) => line(index)),
-    y: { distr: 3, range: (_, _least, most) => [1, 10 ** Math.ceil(Math.log10(Math.max(10, most)))] },
+    y: { distr: 3, range: (_, least, most) => [decade(Math.floor, least || 1), decade(Math.ceil, (most || 1) + 1)] },
     values: {
-      splits: (_, _axis, _least, most) =>
-        Array.from({ length: Math.round(Math.log10(most)) + 1 }, (_, power) => 10 ** power),
+      splits: (_, _axis, least, most) => decades.filter((ms) => ms >= least && ms <= most),
       filter: (_, ticks) => ticks,
       values: (_, ticks) => ticks.map((ms) => (ms < second ? `${ms} ms` : `${ms / second} s`)),
     },

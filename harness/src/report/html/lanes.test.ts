@@ -1,0 +1,40 @@
+import { expect, test } from 'vitest';
+import { blameFailures } from '../../checks/blame.ts';
+import { factsOf } from '../../checks/facts.ts';
+import { Timeline } from '../../timeline/timeline.ts';
+import { failing, passing } from '../testing/runs.ts';
+import { lanesOf } from './lanes.ts';
+
+function firstLane(entries, mostBursts = 100) {
+  const facts = factsOf(new Timeline(entries));
+  return lanesOf(facts, blameFailures(facts), mostBursts)[0];
+}
+
+test('a sound pod goes through its phases, and listens for as long as it gets traffic', () => {
+  expect(firstLane(passing())).toMatchObject({
+    phases: [
+      { phase: 'starting', from: 0, to: 1000 },
+      { phase: 'ready', from: 1000, to: 5000 },
+      { phase: 'hook', from: 5000, to: 10_000 },
+      { phase: 'draining', from: 10_000, to: 11_500 },
+    ],
+    exits: [{ at: 11_500, text: 'exit 0 (Completed)', killed: false }],
+    deadline: 35_000,
+    routed: { from: 1000, to: 8000 },
+    gap: undefined,
+    failures: [],
+  });
+});
+
+test('with no hook, the failures lie in the gap', () => {
+  expect(firstLane(failing())).toMatchObject({
+    gap: { from: 5000, to: 8000 },
+    failures: [{ from: 5000, to: 7900, text: '30 × 502' }],
+  });
+});
+
+test('bursts are merged when there would be too many', () => {
+  const failure = { kind: 'failed', route: 'kept', pod: 'p0', error: 'cut', ms: 1 };
+  const entries = [...passing(), ...Array.from({ length: 50 }, (_, index) => ({ ...failure, at: index * 1000 }))];
+  expect([1000, 10].map((most) => firstLane(entries, most).failures.length)).toEqual([50, 1]);
+});

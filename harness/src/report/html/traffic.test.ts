@@ -1,0 +1,17 @@
+import { expect, test } from 'vitest';
+import { Timeline } from '../../timeline/timeline.ts';
+import { failing } from '../testing/runs.ts';
+import { sum } from './browser/buckets.ts';
+import { trafficOf } from './traffic.ts';
+
+test.each([
+  [1000, 100],
+  [10, 6500],
+])('in %d steps of %d ms, every request is counted', (mostSteps, stepMs) => {
+  const traffic = trafficOf(new Timeline(failing()), mostSteps);
+  expect(traffic.stepMs).toBe(stepMs);
+  expect(traffic.routes.map(({ route, served, failed }) => [route, sum(served), sum(failed)])).toEqual([
+    ['gateway', 630, 90],
+    ['kept', 630, 0],
+  ]);
+});

@@ -1,0 +1,59 @@
+import * as fc from 'fast-check';
+import { marked } from 'marked';
+import { expect, test } from 'vitest';
+import { toMarkdown } from './markdown.ts';
+import { failing, markup, passing, runOf } from './testing/runs.ts';
+
+const rendered = (text) => marked.parse(toMarkdown(runOf(failing({ name: text, text })).result, [`no502 ${text}`]));
+const tagsOf = (page) => page.match(/<[^>]*>/g);
+
+test('failures come first, with their fix as YAML, and a pass says what it covered', () => {
+  const text = toMarkdown(runOf(passing({ name: 'api' }), failing()).result, ['no502 run', 'no502 run']);
+  expect(text.match(/^#.*/gm)).toEqual([
+    '## ✗ 2 scenarios: 1 fail, 1 pass',
+    '### ✗ web failed: 90 of 1,350 requests failed, 0 SIGKILLs',
+    '### ✓ api passed: 0 of 1,260 requests failed, 0 SIGKILLs',
+  ]);
+  expect(text).toContain('```yaml\nlifecycle: { preStop: { sleep: { seconds: 10 } } }\n```');
+  expect(text).toContain('**Covered:** GET /web at 20 a second');
+  expect(text).toContain('```sh\nno502 run\n```');
+});
+
+test('of many pods, those with the least headroom are listed', () => {
+  const text = toMarkdown(runOf(passing({ drainsMs: [...Array(24).fill(1000), 9000] })).result, []);
+  expect(text.match(/^\| web-\d+/gm)).toHaveLength(20);
+  expect(text).toContain('| web-24 |');
+  expect(text).toContain('And 5 pods with more headroom.');
+});
+
+test("a user's text is shown as it is, and adds no element", async () => {
+  expect(rendered('a|*b*_c_')).toContain('<td>a|*b*_c_-0</td>');
+  const pieces = [
+    markup,
+    '```',
+    '|',
+    '\\',
+    '\r',
+    '# ',
+    '1. ',
+    '- ',
+    '~~',
+    'https://a.b',
+    'www.a.b',
+    'a@b.c',
+    '![a]',
+    ' ',
+  ];
+  await fc.assert(
+    fc.property(fc.string({ unit: fc.constantFrom(...pieces) }), (text) => {
+      expect(tagsOf(rendered(text))).toEqual(tagsOf(rendered('web')));
+    }),
+    { seed: 502 },
+  );
+});
+
+test('a command of several lines cannot leave its block', () => {
+  const command = "no502 verify --body '\n```\n# a'";
+  const blocks = marked.lexer(toMarkdown(runOf(passing()).result, [command]));
+  expect(blocks.findLast(({ type }) => type !== 'space')).toMatchObject({ type: 'code', text: command });
+});
