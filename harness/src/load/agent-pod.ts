@@ -36,12 +36,12 @@ const unpackAndRun = `fs.writeFileSync('/tmp/agent.mjs', zlib.gunzipSync(fs.read
 
 /** It passes the `restricted` Pod Security level, and holds no credentials. */
 export function agentPod(runId: string, index: number, options: AgentOptions, images: string[]): V1Pod {
-  const container = (name: string, image: string, command: string[], memory: string): V1Container => ({
+  const container = (name: string, image: string, command: string[], cpu: string, memory: string): V1Container => ({
     name,
     image,
     command,
     imagePullPolicy: 'IfNotPresent',
-    resources: { requests: { cpu: '10m', memory: '64Mi' }, limits: { memory } },
+    resources: { requests: { cpu, memory: '64Mi' }, limits: { memory } },
     securityContext: { allowPrivilegeEscalation: false, readOnlyRootFilesystem: true, capabilities: { drop: ['ALL'] } },
     volumeMounts: [
       { name: 'files', mountPath: '/no502' },
@@ -60,8 +60,8 @@ export function agentPod(runId: string, index: number, options: AgentOptions, im
       enableServiceLinks: false,
       securityContext: { runAsNonRoot: true, runAsUser: 65_532, seccompProfile: { type: 'RuntimeDefault' } },
       containers: [
-        container('agent', images[0]!, ['node', '-e', unpackAndRun], '1Gi'),
-        container('gateway', images[1]!, ['nginx', '-e', 'stderr', '-c', '/no502/nginx.conf'], '256Mi'),
+        container('agent', images[0]!, ['node', '-e', unpackAndRun], '60m', '1Gi'),
+        container('gateway', images[1]!, ['nginx', '-e', 'stderr', '-c', '/no502/nginx.conf'], '10m', '256Mi'),
       ],
       volumes: [
         { name: 'files', configMap: { name: agentName(runId) } },
