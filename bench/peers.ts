@@ -20,6 +20,7 @@ type Tools = Record<string, Tool>;
 
 const cpuLoads = [
   { connections: 'kept', rate: 5000 },
+  { connections: 'kept', rate: 10_000 },
   { connections: 'new', rate: 2000 },
 ] as const;
 
@@ -61,7 +62,7 @@ async function outageRow(tools: Tools, load: (typeof outageLoads)[number]): Prom
   };
 }
 
-/** Measures the agent beside k6, vegeta and autocannon, on loopback. It takes about three minutes, and needs Linux. */
+/** Measures the agent beside k6, vegeta and autocannon, on loopback. It takes about three and a half minutes, and needs Linux. */
 export async function benchPeers(): Promise<Row[]> {
   await using folder = await mkdtempDisposable(join(tmpdir(), 'no502-bench-'));
   const tools = {

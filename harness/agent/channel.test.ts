@@ -4,7 +4,7 @@ import { expect, test, vi } from 'vitest';
 import { Channel } from './channel.ts';
 
 function side() {
-  const end = { sent: [], received: [], missed: vi.fn() };
+  const end = { sent: [], received: [], missed: vi.fn<(...given: unknown[]) => void>() };
   end.channel = new Channel((message) => end.received.push(message), end.missed);
   end.attach = () => end.channel.attach((end.input = new PassThrough()), (end.output = new PassThrough()));
   return end;
@@ -15,7 +15,7 @@ async function deliver(from, to, bytes = Infinity) {
     bytes -= chunk.length;
     to.input.write(chunk);
   }
-  await new Promise(process.nextTick);
+  await new Promise((resolve) => process.nextTick(resolve));
 }
 
 const text = fc.string({ unit: fc.constantFrom('a', '}', '\t', '\n', '\r', '\u2028', '\u2029', 'é', '😀') });

@@ -80,7 +80,7 @@ async function shutDown(start, sent, end) {
   return state;
 }
 
-const slowGrpc = (at) => grpcPod((call, done) => setTimeout(done, 20, null, call.request), at);
+const slowGrpc = (at) => grpcPod((call, done) => setTimeout(() => done(null, call.request), 20), at);
 
 async function slowHttp2(at) {
   const sessions = [];

@@ -20,7 +20,7 @@ test('the agent keeps its load and its records through a reset of its link', asy
   onTestFinished(() => void agent.kill());
   await vi.waitFor(() => stat(path), 30_000);
 
-  const [messages, missed] = [[], vi.fn()];
+  const [messages, missed] = [[], vi.fn<(...given: unknown[]) => void>()];
   const channel = new Channel((message) => messages.push(message), missed);
   const first = connect(path);
   channel.attach(first, first);

@@ -4,7 +4,7 @@ import { fake, scene } from './testing/plans.ts';
 
 /** A pacer at 100 a second, whose process can be made to stand still. */
 function paced() {
-  fake('setTimeout', 'clearTimeout');
+  fake('setTimeout', 'setImmediate');
   let now = 0;
   const clock = vi.spyOn(performance, 'now').mockImplementation(() => now);
   onTestFinished(() => clock.mockRestore());
@@ -31,6 +31,13 @@ test('a short stall is recorded and made up for', () => {
   stop();
   expect([sent.length, count('unsent')]).toEqual([32, 0]);
   expect([all('stall'), all('pace')]).toMatchObject([[{ at: 10, ms: 300 }], [{ gapMs: 310 }]]);
+});
+
+test('a long backlog goes out in parts, and is one stall', () => {
+  const { sent, standStill, run, all } = paced();
+  standStill(900);
+  run(1);
+  expect([sent.length, all('stall')]).toMatchObject([91, [{ ms: 890 }]]);
 });
 
 test('what was due during a long stall is unsent', () => {

@@ -4,12 +4,15 @@ import type { Recorder } from './recorder.ts';
 const tooLateMs = 1000;
 /** This meets every outage of 1 ms. Waking more often is what would cost the most CPU. */
 const finestMs = 0.75;
+/** Replies are read between the parts of a backlog, or each request of it would need a connection of its own. */
+const mostAtOnce = 64;
 const parkingSpot = new Int32Array(new SharedArrayBuffer(4));
 
 /** Calls `send` at an even pace, whatever becomes of the replies. Gives the function that stops it. */
 export function pace(rate: number, send: () => boolean, recorder: Recorder): () => void {
   const intervalMs = 1000 / rate;
   let due = performance.now();
+  let expectedAt = due;
   let sentAt = due;
   let reportedAt = due;
   let gapMs = 0;
@@ -23,16 +26,20 @@ export function pace(rate: number, send: () => boolean, recorder: Recorder): () 
   function tick(): void {
     if (stopped) return;
     const now = performance.now();
-    if (now - due > 5) recorder.stalled(due, now);
+    if (now - expectedAt > 5) recorder.stalled(expectedAt, now);
     if (now - due > tooLateMs) {
       const count = Math.floor((now - due) / intervalMs);
       recorder.record('unsent', { count }, due);
       due += count * intervalMs;
     }
-    for (; due <= now; due += intervalMs) if (send()) [gapMs, sentAt] = [Math.max(gapMs, now - sentAt), now];
+    for (let left = mostAtOnce; left > 0 && due <= now; left--, due += intervalMs) {
+      if (send()) [gapMs, sentAt] = [Math.max(gapMs, now - sentAt), now];
+    }
+    expectedAt = Math.max(due, now);
     recorder.wakesAt = due;
     if (now - reportedAt >= 1000) report(now);
-    if (intervalMs >= 2) setTimeout(tick, Math.max(1, Math.ceil(due - performance.now())));
+    if (due <= now) setImmediate(tick);
+    else if (intervalMs >= 2) setTimeout(tick, Math.max(1, Math.ceil(due - performance.now())));
     // Timers count whole milliseconds. Replies are read first, and then the rest of the wait is slept.
     else setImmediate(park, Math.max(due, now + finestMs));
   }

@@ -70,7 +70,10 @@ export class Http1Connection implements Connection {
     try {
       this.#client ??= this.#createClient(headers.host);
       // Not idempotent, so that undici never sends it again by itself; no reset unless asked, even after HEAD.
-      this.#client.dispatch({ method, path, headers, body, idempotent: false, reset: last ?? false }, handler);
+      this.#client.dispatch(
+        { method, path, headers, body, idempotent: false, blocking: false, reset: last ?? false },
+        handler,
+      );
     } catch (error) {
       fail(error);
     }

@@ -8,14 +8,22 @@ import { ask } from './index.ts';
 const get = request({ protocol: 'http2' });
 const send = (connection, sent = get) => new Promise((done) => connection.send(sent, patient, done));
 const answer = (stream) => void (stream.respond(), stream.end('ok'));
-const midway = (act) => (stream) => void (stream.respond(), stream.write('part', () => setImmediate(act, stream)));
+const midway = (act) => (stream) =>
+  void (stream.respond(), stream.write('part', () => setImmediate(() => act(stream))));
 
 test.for([
   ['a body', get, answer],
   ['no body', get, (stream) => stream.respond({}, { endStream: true })],
   ['a large body', get, (stream) => void (stream.respond(), stream.end(Buffer.alloc(5e6)))],
   ['HEAD', { ...get, method: 'HEAD' }, (stream) => stream.respond({ 'content-length': 9 })],
-  ['early hints', get, (stream) => void (stream.additionalHeaders({ ':status': 103 }), answer(stream))],
+  [
+    'early hints',
+    get,
+    (stream) => {
+      stream.additionalHeaders({ ':status': 103 });
+      answer(stream);
+    },
+  ],
   ['an upload that is not read', { ...get, method: 'POST', body: 'x'.repeat(1e6) }, answer],
 ])('a reply with %s succeeds', async ([, sent, handler]) => {
   const { address } = await http2Pod(handler);
@@ -72,7 +80,7 @@ test('TLS negotiates HTTP/2, and the host is the authority', async () => {
 });
 
 test('silence is a timeout, and ends the connection', async () => {
-  const handler = vi.fn();
+  const handler = vi.fn<(...given: unknown[]) => void>();
   const { address } = await http2Pod(handler);
   fake('setTimeout', 'clearTimeout');
   const connection = new Http2Connection(address);
@@ -89,8 +97,11 @@ test.for([
   ['a bare close is a cut', (_, pod) => pod.kill(), { error: 'cut', detail: 'missing GOAWAY' }],
 ])('on an idle connection, %s', async ([, end, expected]) => {
   let session;
-  const pod = await http2Pod((stream) => void ((session = stream.session.on('error', () => {})), answer(stream)));
-  const ended = vi.fn();
+  const pod = await http2Pod((stream) => {
+    session = stream.session.on('error', () => {});
+    answer(stream);
+  });
+  const ended = vi.fn<(...given: unknown[]) => void>();
   const connection = new Http2Connection(pod.address, ended);
   await send(connection);
   end(session, pod);
@@ -112,7 +123,10 @@ test('a request that crosses a GOAWAY is refused, and one that came before it is
 
 test('a request that is not yet written when a warning GOAWAY comes is refused', async () => {
   let session;
-  const { address } = await http2Pod((stream) => void ((session = stream.session), answer(stream)));
+  const { address } = await http2Pod((stream) => {
+    session = stream.session;
+    answer(stream);
+  });
   const connection = new Http2Connection(address);
   await send(connection);
   session.goaway(0, 2 ** 31 - 1);

@@ -119,7 +119,10 @@ test.for([
 
 test('http2: the request keeps its host, over TLS too', async () => {
   const names = [];
-  const handler = (stream, headers) => void (names.push(headers[':authority'] ?? headers.host), answer(stream));
+  const handler = (stream, headers) => {
+    names.push(headers[':authority'] ?? headers.host);
+    answer(stream);
+  };
   for (const pod of [
     await http2Pod(handler),
     await http2Pod(handler, { tls: true }, createSecureServer(selfSigned())),
@@ -134,7 +137,7 @@ test.for([
   ['its session', (stream) => stream.session.destroy()],
 ])('http2: a body that ends with %s is a cut', async ([, end]) => {
   const pod = await http2Pod(
-    (stream) => void (stream.respond(), stream.write('part', () => setImmediate(end, stream))),
+    (stream) => void (stream.respond(), stream.write('part', () => setImmediate(() => end(stream)))),
   );
   expect(await routeTo(pod)(requestOf('http2'))).toMatchObject({ error: 'cut' });
 });
@@ -153,7 +156,7 @@ test.for([
 ])('grpc: a call in flight during %s gives %j', async ([how, expected]) => {
   const pod = await grpcPod((call, done) => {
     pod.server[how](() => {});
-    setTimeout(done, 20, null, call.request);
+    setTimeout(() => done(null, call.request), 20);
   });
   expect(await routeTo(pod)(grpcCall)).toEqual(expected);
 });

@@ -25,9 +25,7 @@ export function gatewayRoute(plan: Plan, endpoints: EndpointHistory, recorder: R
   function forward(request: Request, done: Done): void {
     if (isStream(request)) return sendOnce(address(gatewayPorts.http), request, options, done);
     const pool = pools[isHttp2(request) ? 'http2' : 'http'];
-    (pool.reuse(request) ?? pool.dial(request)).send(request, options, (reply) =>
-      reply.detail === unwritten ? forward(request, done) : done(reply),
-    );
+    pool.send(request, options, (reply) => (reply.detail === unwritten ? forward(request, done) : done(reply)));
   }
 
   return {

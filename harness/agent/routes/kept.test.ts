@@ -49,7 +49,7 @@ test.for([
   ],
 ])('the idle race excuses %s', async ([, fields, onLast]) => {
   const { round } = await heldToLeaver(onLast);
-  expect(await round({ path: '/last', ...fields })).toMatchObject({ status: 200, pod: '127.0.0.3' });
+  expect(await round(Object.assign({ path: '/last' }, fields))).toMatchObject({ status: 200, pod: '127.0.0.3' });
 });
 
 test.for([
@@ -68,7 +68,7 @@ test.for([
   ['a request with nowhere else to go', {}, (socket, { ready }) => void (ready(), socket.destroy())],
 ])('the idle race does not excuse %s', async ([, fields, onLast]) => {
   const { round } = await heldToLeaver(onLast);
-  expect(await round({ path: '/last', ...fields })).toMatchObject({ error: 'cut', raced: undefined });
+  expect(await round(Object.assign({ path: '/last' }, fields))).toMatchObject({ error: 'cut', raced: undefined });
 });
 
 test('the first request on a connection is never excused', async () => {

@@ -1,6 +1,6 @@
 import type { EndpointHistory } from '../endpoints.ts';
 import { isStream, type Endpoint, type Plan, type PlannedRequest, type Reply } from '../plan.ts';
-import { unwritten, type Connection } from '../protocols/connection.ts';
+import { unwritten } from '../protocols/connection.ts';
 import { sendOnce } from '../protocols/index.ts';
 import type { Recorder } from '../recorder.ts';
 import { Pool } from './pool.ts';
@@ -22,8 +22,8 @@ export class KeptRoute implements Sender {
 
   send(request: PlannedRequest, answered: Answered): boolean {
     if (isStream(request)) return false;
-    const [pod, connection] = this.#next(request) ?? [];
-    if (!pod || !connection) {
+    const pod = this.#next(request);
+    if (!pod) {
       // With no Service there is no capacity to lose: a lone container is simply stopping.
       if (this.#plan.routes.length === 1) return false;
       answered({ error: 'no-endpoint' });
@@ -46,7 +46,7 @@ export class KeptRoute implements Sender {
         (again, to) => answered(again, to, { pod, ms }),
       );
     });
-    connection.send(request, { timeoutMs: this.#plan.timeoutMs }, done);
+    this.#pools.get(pod)!.send(request, { timeoutMs: this.#plan.timeoutMs }, done);
     return true;
   }
 
@@ -55,25 +55,22 @@ export class KeptRoute implements Sender {
   }
 
   /** Each pod has its turn: a ready one always, and another while it has a free connection. */
-  #next(request: PlannedRequest): [string, Connection] | undefined {
+  #next(request: PlannedRequest): string | undefined {
     const ready = this.#endpoints.now;
     for (let rounds = 0; rounds < 2; rounds++) {
       for (let pod; (pod = this.#turns.pop());) {
-        const endpoint = ready.find((each) => each.pod === pod);
-        const connection = this.#pools.get(pod)?.reuse(request) ?? (endpoint && this.#poolOf(endpoint).dial(request));
-        if (connection) return [pod, connection];
+        if (this.#pools.get(pod)!.canReuse(request) || ready.some((each) => each.pod === pod)) return pod;
       }
       for (const [pod, pool] of this.#pools) if (!pool.open) this.#pools.delete(pod);
-      this.#turns = [...new Set([...this.#pools.keys(), ...ready.map(({ pod }) => pod)])];
+      for (const endpoint of ready) if (!this.#pools.has(endpoint.pod)) this.#addPool(endpoint);
+      this.#turns = [...this.#pools.keys()];
     }
     return undefined;
   }
 
-  #poolOf(endpoint: Endpoint): Pool {
+  #addPool(endpoint: Endpoint): void {
     const { pod } = endpoint;
-    const ended = (reply: Reply): void => this.#recorder.ended(pod, reply);
-    if (!this.#pools.has(pod)) this.#pools.set(pod, new Pool(this.#addressOf(endpoint), ended));
-    return this.#pools.get(pod)!;
+    this.#pools.set(pod, new Pool(this.#addressOf(endpoint), (reply) => this.#recorder.ended(pod, reply)));
   }
 
   #addressOf({ ip }: Endpoint) {

@@ -10,7 +10,7 @@ test('connections are used in turn, and most of those that a burst opened are cl
   onTestFinished(() => pool.close());
   fake('performance');
   const get = request();
-  const send = () => new Promise((done) => (pool.reuse(get) ?? pool.dial(get)).send(get, patient, done));
+  const send = () => new Promise((done) => pool.send(get, patient, done));
   await Promise.all(Array.from({ length: 100 }, send));
   used.clear();
   for (let each = 0; each < 100; each++) {

@@ -1,5 +1,5 @@
 import type { Address, Request } from '../plan.ts';
-import type { Connection, Done } from '../protocols/connection.ts';
+import type { Connection, Done, SendOptions } from '../protocols/connection.ts';
 import { connectionFor, isHttp2 } from '../protocols/index.ts';
 
 /** One stall can open thousands. Used in turn they would never close, and would each hold on to memory. */
@@ -11,7 +11,11 @@ const trimEveryMs = 5;
 export class Pool {
   readonly #address: Address;
   readonly #ended: Done | undefined;
-  readonly #connections = { http1: [] as Connection[], http2: [] as Connection[] };
+  /** HTTP/1.1 connections with no request on them, first the one that has rested longest. */
+  readonly #idle: Connection[] = [];
+  /** HTTP/2 connections, which requests share. */
+  #shared: Connection[] = [];
+  #inFlight = 0;
   #trimmedAt = -Infinity;
 
   constructor(address: Address, ended?: Done) {
@@ -20,41 +24,51 @@ export class Pool {
   }
 
   get open(): boolean {
-    return Object.values(this.#connections).some((connections) => connections.some(({ open }) => open));
+    return this.#inFlight > 0 || this.#idle.some(isOpen) || this.#shared.some(isOpen);
   }
 
-  /** The free connection that has rested longest. */
-  reuse(request: Request): Connection | undefined {
-    const connections = this.#listFor(request);
-    this.#trim();
-    for (let left = connections.length; left > 0; left--) {
-      const connection = connections.shift()!;
-      if (connection.open) connections.push(connection);
-      if (connection.free) return connection;
-    }
-    return undefined;
+  /** Whether the request can go out with no new connection. */
+  canReuse(request: Request): boolean {
+    if (isHttp2(request)) return this.#shared.some(isFree);
+    while (this.#idle[0]?.open === false) this.#idle.shift();
+    return this.#idle.length > 0;
   }
 
-  dial(request: Request): Connection {
+  /** Sends on a free connection, or else on a new one. */
+  send(request: Request, options: SendOptions, done: Done): void {
+    const connection = this.canReuse(request) ? this.#reuse(request) : this.#dial(request);
+    this.#inFlight++;
+    connection.send(request, options, (reply) => {
+      this.#inFlight--;
+      if (!isHttp2(request) && connection.open) this.#rest(connection);
+      done(reply);
+    });
+  }
+
+  /** For when nothing is in flight. */
+  close(): void {
+    for (const connection of [...this.#idle, ...this.#shared]) connection.close();
+  }
+
+  #reuse(request: Request): Connection {
+    if (!isHttp2(request)) return this.#idle.shift()!;
+    const [connection] = this.#shared.splice(this.#shared.findIndex(isFree), 1);
+    this.#shared.push(connection!);
+    return connection!;
+  }
+
+  #dial(request: Request): Connection {
     const connection = connectionFor(request, this.#address, this.#ended);
-    this.#listFor(request).push(connection);
+    if (isHttp2(request)) this.#shared = [...this.#shared.filter(isOpen), connection];
     return connection;
   }
 
-  close(): void {
-    for (const connection of Object.values(this.#connections).flat()) connection.close();
-  }
-
-  #trim(): void {
-    const connections = this.#connections.http1;
-    // They are in order of use, so if this one is free again, so are about all those ahead of it.
-    if (!connections[mostIdle]?.free || !connections[0]!.free || performance.now() - this.#trimmedAt < trimEveryMs)
-      return;
+  #rest(connection: Connection): void {
+    if (this.#idle.push(connection) <= mostIdle || performance.now() - this.#trimmedAt < trimEveryMs) return;
     this.#trimmedAt = performance.now();
-    connections.shift()!.close();
-  }
-
-  #listFor(request: Request): Connection[] {
-    return this.#connections[isHttp2(request) ? 'http2' : 'http1'];
+    this.#idle.shift()!.close();
   }
 }
+
+const isOpen = ({ open }: Connection): boolean => open;
+const isFree = ({ free }: Connection): boolean => free;
