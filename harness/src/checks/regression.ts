@@ -123,7 +123,7 @@ export function compare(result: ScenarioResult, current: Sample | undefined, oth
   const cause: Cause = {
     id: 'regression',
     evidence: [lead, ...regressions.map(({ text }) => text)].join(' '),
-    fix: `Look at what changed in the shutdown, the hook or the grace period since ${baseline.at(-1)!.startedAt}. If it is meant, compare with later runs only.`,
+    fix: `Look at what changed in the shutdown, the hook or the grace period since the run of ${baseline.at(-1)!.startedAt.slice(0, 10)}. If it is meant, compare with later runs only.`,
   };
   const causes = [...result.causes, cause].toSorted(
     (one, other) => causeIds.indexOf(one.id) - causeIds.indexOf(other.id),

@@ -1,5 +1,4 @@
 import { setFlagsFromString } from 'node:v8';
-import { asText } from '../report/findings.ts';
 import { reportStored } from '../run/stored.ts';
 import type { Flags } from './flags.ts';
 import { printRun } from './scenarios.ts';
@@ -7,8 +6,5 @@ import { printRun } from './scenarios.ts';
 export async function reportCommand(run: string, flags: Flags & { against?: string }): Promise<number> {
   // Nearly all that is read stays, so V8 would grow its young generation to 128 MB, and gain little by it.
   setFlagsFromString('--semi-space-growth-factor=1');
-  const { problem, ...judged } = await reportStored(run, flags);
-  const code = printRun(judged, flags);
-  if (problem) process.stderr.write(`no502: ${asText(problem)}\n`);
-  return code;
+  return printRun(await reportStored(run, flags), flags);
 }

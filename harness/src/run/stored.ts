@@ -104,7 +104,7 @@ async function readSamples(against: string): Promise<{ samples: Sample[]; notes:
 export async function reportStored(
   run: string,
   { out, against }: { out?: string; against?: string } = {},
-): Promise<Run & { problem?: string }> {
+): Promise<Run> {
   const files = isFolder(run) ? timelinesIn(run) : [run];
   if (files.length === 0) throw new InputError(`${run} holds no timeline.jsonl. Name the folder of one run.`);
   // The other runs come first, so that their timelines are let go before this run's are held.
@@ -124,5 +124,5 @@ export async function reportStored(
   });
   const result = resultOf(comparisons.map((comparison) => comparison.result));
   const trends = comparisons.map(({ trend }) => trend);
-  return { result, folder, timelines, problem: await writeReports(folder, result, timelines, trends) };
+  return { result, folder, timelines, unwritten: await writeReports(folder, result, timelines, trends) };
 }

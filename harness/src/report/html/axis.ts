@@ -19,12 +19,12 @@ const axisKey = key([
   ['exit', 'exit'],
   ['killed', 'SIGKILL'],
   ['deadline', 'deadline'],
-  ['routed', 'gets traffic'],
-  ['gap', 'gets traffic, not listening'],
-  ['burst', 'failed requests'],
+  ['routed', 'sent to'],
+  ['gap', 'sent to, not listening'],
+  ['burst', 'failures'],
 ]);
 
-export function axisData(facts: Facts, blames: Blames, scenarios: number): AxisData {
+function axisData(facts: Facts, blames: Blames, scenarios: number): AxisData {
   const { timeline, firstFaultAt } = facts;
   const faults = timeline.all('fault');
   const loadAt = Math.min(timeline.last('load')?.at ?? Infinity, firstFaultAt - 1000);
@@ -32,6 +32,7 @@ export function axisData(facts: Facts, blames: Blames, scenarios: number): AxisD
     endsAt: timeline.endsAt,
     opensAt: loadAt < timeline.endsAt ? Math.max(0, loadAt - 500) : 0,
     faults: faults.map(({ name, at }, index) => ({ name, from: at, to: faults[index + 1]?.at ?? timeline.endsAt })),
+    vacancies: facts.vacancies,
     lanes: lanesOf(facts, blames, most.bursts / scenarios),
     ...trafficOf(timeline, most.steps / scenarios),
   };

@@ -28,7 +28,7 @@ export function budgetsCard(pods: PodResult[], { shutdowns }: Facts): Content {
   if (pods.length === 0) return undefined;
   // Names can repeat, so a pod's result and its shutdown are paired by their order.
   const ended = shutdowns.filter(({ pod }) => pod.goneAt !== undefined);
-  const shown = tightest(pods, 50);
+  const shown = tightest(pods, 30);
   const rows = shown.map((pod) => [...podCells(pod), budgetBar(ended[pods.indexOf(pod)]!, pod)]);
   return card('Shutdowns', [
     table([...podColumns, 'Grace period used'], rows),

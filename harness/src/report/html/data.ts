@@ -7,6 +7,8 @@ export interface AxisData {
   /** Where the first view starts: what comes before the load is only the deploy. */
   opensAt: number;
   faults: (Span & { name: string })[];
+  /** When no pod was ready. */
+  vacancies: Span[];
   lanes: Lane[];
   stepMs: number;
   routes: RouteSeries[];

@@ -2,6 +2,7 @@ import type { Blame, Blames } from '../../checks/blame.ts';
 import { largest, smallest } from '../../checks/causes/wording.ts';
 import type { Facts, Failed } from '../../checks/facts.ts';
 import { summarize } from '../../checks/requests.ts';
+import type { ScenarioResult } from '../../checks/result.ts';
 import { formatCount, plural } from '../../support/text.ts';
 import { clock } from './clock.ts';
 import { aside, card, table } from './parts.ts';
@@ -43,7 +44,7 @@ function groupRow({ blame, pod, failures }: Group): Content[] {
 }
 
 /** The failed requests in groups, the largest first, and then the first of them one by one. */
-export function failuresCard({ timeline }: Facts, blames: Blames): Content {
+export function failuresCard({ requests }: ScenarioResult, { timeline }: Facts, blames: Blames): Content {
   const failures = timeline.all('failed');
   if (failures.length === 0) return undefined;
   const groups = groupsOf(blames).toSorted(
@@ -60,9 +61,14 @@ export function failuresCard({ timeline }: Facts, blames: Blames): Content {
       [error, detail?.slice(0, 200)].filter(Boolean).join(': '),
       `${formatCount(Math.round(ms))} ms`,
     ]);
+  const unexcused = timeline.all('raced').length - requests.raced;
   return card('Failed requests', [
     table(['Pod', 'Route', 'Failures', 'Sent', 'Put down to'], groups.slice(0, most.groups).map(groupRow)),
     groups.length > most.groups && aside(`And ${plural(groups.length - most.groups, 'more group')}.`),
+    unexcused > 0 &&
+      aside(
+        `Counted but not drawn: ${plural(unexcused, 'request')} lost a reused connection and succeeded on a new one, on pods that cut others too.`,
+      ),
     html`<details>
       <summary>${first.length < failures.length ? `The first ${first.length}, one` : 'One'} by one</summary>
       ${table(['Pod', 'Route', 'Sent', 'Status', 'Error', 'Took'], first)}

@@ -14,6 +14,9 @@ export function lanesOf(facts: Facts, blames: Blames, mostBursts: number): Lane[
   const { timeline, settings } = facts;
   const pods = timeline.pods.all();
   const states = Map.groupBy(timeline.all('pod'), ({ pod }) => pod);
+  // A request that found no pod belongs on no lane.
+  const { 'no-capacity': _, ...others } = blames;
+  const ownBlames = Object.values(others);
   return pods.map((pod) => {
     const shutdown = facts.shutdownOf(pod.id);
     const endsAt = shutdown?.exitAt ?? pod.goneAt ?? timeline.endsAt;
@@ -21,7 +24,7 @@ export function lanesOf(facts: Facts, blames: Blames, mostBursts: number): Lane[
     const routedUntil = Math.min(timeline.endsAt, delistedAt >= listedAt ? delistedAt + settings.lagMs : Infinity);
     const routed = spanOf(listedAt, routedUntil);
     const failures = burstsOf(
-      Object.values(blames).flatMap(({ byPod }) => byPod.get(pod) ?? []),
+      ownBlames.flatMap(({ byPod }) => byPod.get(pod) ?? []),
       Math.max(2, mostBursts / pods.length),
     );
     return {

@@ -32,7 +32,7 @@ export function toHtml(result: Result, timelines: Timeline[], trends: (Trend | u
       axisCard(facts, blames, scenarios.length),
       trendCard(trends[index]),
       budgetsCard(scenario.pods, facts),
-      failuresCard(facts, blames),
+      failuresCard(scenario, facts, blames),
       logsCard(scenario, facts, blames),
       aboutCard(scenario, timeline),
     ];

@@ -34,7 +34,7 @@ export function verdictCards(result: ScenarioResult, timeline: Timeline): Conten
   const about = [
     workload && `${workload.type} ${workload.name}`,
     run && dateOf(run.startedAt),
-    clock(Math.round(result.seconds.total) * 1000),
+    `took ${clock(Math.round(result.seconds.total) * 1000)}`,
   ];
   return [
     banner(result.verdict, headline(result), about.filter(Boolean).join(' · ')),

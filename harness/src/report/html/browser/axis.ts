@@ -10,7 +10,7 @@ import { latencyRow, routeRow, rulerRow } from './routes.ts';
 /** Marks closer together than this would hide what they mark. */
 const leastMarkPixels = 12;
 
-function marksOf({ faults, lanes }: AxisData, view: View): HTMLElement[] {
+function marksOf({ faults, lanes, vacancies }: AxisData, view: View): HTMLElement[] {
   const shown = faults.filter((fault) => overlaps(fault, view));
   const crowded = shown.length * leastMarkPixels > view.width;
   const flags = shown.flatMap(({ name, ...span }) => {
@@ -18,7 +18,8 @@ function marksOf({ faults, lanes }: AxisData, view: View): HTMLElement[] {
     if (pixelsOf(span.to - span.from, view) > 3 * leastMarkPixels) flag[0]?.append(element('b', {}, name));
     return flag;
   });
-  return [...(crowded ? [] : lanes.flatMap(({ gap }) => placed('band', gap, view))), ...flags];
+  const gaps = crowded ? [] : [...lanes.map(({ gap }) => gap), ...vacancies];
+  return [...gaps.flatMap((gap) => placed('band', gap, view)), ...flags];
 }
 
 /** One time axis over the pods' lanes and the routes' charts, with the means to zoom it. */

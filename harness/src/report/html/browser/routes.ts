@@ -33,7 +33,7 @@ function chartRow(chart: Chart): Row {
   const canvas = div('plot');
   const drawn = plot(canvas, {
     height,
-    padding: [times?.side === 0 ? 0 : 8, 0, times ? 0 : 6, 0],
+    padding: [times?.side === 0 ? 0 : 10, 0, times ? 0 : 8, 0],
     scales: { x: { time: false, auto: false }, y },
     series: [{}, ...series],
     axes: [
@@ -84,7 +84,7 @@ export function routeRow(series: RouteSeries, stepMs: number): Row {
       element('small', {}, `${formatCount(sum(series.served) + failed)} sent`),
       element('small', { className: failed > 0 ? 'failed' : '' }, `${formatCount(failed)} failed`),
     ],
-    height: 68,
+    height: 72,
     series: [
       { ...bars, fill: colour('served') },
       { ...bars, fill: colour('fail') },
@@ -102,6 +102,12 @@ export function routeRow(series: RouteSeries, stepMs: number): Row {
   });
 }
 
+/** The points that no line reaches, as at a low rate. */
+function lonePoints({ data }: uPlot, series: number): number[] {
+  const values = [...data[series]!];
+  return [...values.keys()].filter((index) => values[index] && !values[index - 1] && !values[index + 1]);
+}
+
 /** The slowest success of each route. */
 export function latencyRow({ routes, stepMs }: AxisData): Row {
   const names = routes.map(({ route }, index) =>
@@ -110,7 +116,7 @@ export function latencyRow({ routes, stepMs }: AxisData): Row {
   return chartRow({
     label: [element('b', {}, 'slowest success'), ...names],
     height: 124,
-    series: routes.map((_, index) => line(index)),
+    series: routes.map((_, index) => ({ ...line(index), points: { show: false, size: 3, filter: lonePoints } })),
     y: { distr: 3, range: (_, least, most) => [decade(Math.floor, least || 1), decade(Math.ceil, (most || 1) + 1)] },
     values: {
       splits: (_, _axis, least, most) => decades.filter((ms) => ms >= least && ms <= most),
