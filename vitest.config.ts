@@ -11,8 +11,16 @@ export default defineConfig({
         test: {
           name: 'unit',
           include: ['{harness,fixtures-app,bench,docs}/**/*.test.ts'],
-          exclude: ['**/*.docker.test.ts', '**/node_modules/**'],
+          exclude: ['**/*.{docker,browser}.test.ts', '**/node_modules/**'],
           testTimeout: minutes,
+        },
+      },
+      {
+        test: {
+          name: 'browser',
+          include: ['harness/**/*.browser.test.ts'],
+          testTimeout: minutes,
+          hookTimeout: minutes,
         },
       },
       {

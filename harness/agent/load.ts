@@ -18,6 +18,9 @@ export type LedgerWrite = Write & { acknowledged: boolean };
 /** Past this the service has stopped answering, and more sockets would only harm the agent. */
 const mostInFlight = 5000;
 
+/** An eased route still sends one probe in this many, so that it is never blind. */
+const easedShare = 10;
+
 /** Starts a plan's load. Gives the function that stops it, waits for what is in flight and lists the ledger's writes. */
 export function startLoad(plan: Plan, endpoints: EndpointHistory, recorder: Recorder): () => Promise<LedgerWrite[]> {
   const senderFor = (route: Route): Sender => {
@@ -29,6 +32,7 @@ export function startLoad(plan: Plan, endpoints: EndpointHistory, recorder: Reco
   const routes = plan.routes.map((route) => ({
     route,
     inFlight: 0,
+    eased: 0,
     sender: senderFor(route),
     next: dealer(plan.requests, `${plan.keyPrefix}-${route}`),
   }));
@@ -38,7 +42,8 @@ export function startLoad(plan: Plan, endpoints: EndpointHistory, recorder: Reco
   function probe(): boolean {
     const own = routes[turn++ % routes.length]!;
     const { route, sender, next, inFlight } = own;
-    if (inFlight >= (plan.easeAt ?? mostInFlight)) return recorder.withheld(plan.easeAt ? 'eased' : 'unsent');
+    if (inFlight >= mostInFlight) return recorder.withheld('unsent');
+    if (inFlight >= (plan.easeAt ?? Infinity) && ++own.eased % easedShare !== 0) return recorder.withheld('eased');
     const request = next();
     const at = performance.now();
     own.inFlight++;

@@ -40,7 +40,7 @@ export interface Plan {
   service: Address;
   url?: Address & { prefix: string };
   lagMs: number;
-  /** With a rate that no502 chose, a route waits while it has this many requests in flight. */
+  /** With a rate that no502 chose, a route slows down while it has this many requests in flight. */
   easeAt?: number;
   timeoutMs: number;
 }

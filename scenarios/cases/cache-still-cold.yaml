@@ -1,5 +1,6 @@
 # Its probe checks the port, and it answers 503 for its first 4 s.
 # flags: --lag 2s
+# project: nightly
 # verdict: fail
 # cause: ready-too-early
 apiVersion: apps/v1

@@ -1,5 +1,6 @@
 # Stops listening in good time, and then flushes for longer than the grace period.
 # flags: --lag 2s
+# project: nightly
 # verdict: fail
 # cause: grace-exceeded
 apiVersion: apps/v1

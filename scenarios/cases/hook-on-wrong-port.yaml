@@ -1,5 +1,6 @@
 # An httpGet hook that nothing answers.
 # flags: --lag 3s
+# project: nightly
 # verdict: fail
 # cause: hook-failed
 apiVersion: apps/v1

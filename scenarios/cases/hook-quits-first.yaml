@@ -1,5 +1,6 @@
 # The hook asks nginx to quit before it sleeps. Its failure afterwards is a symptom.
 # flags: --lag 2s
+# project: nightly
 # verdict: fail
 # cause: routing-lag
 apiVersion: apps/v1

@@ -1,5 +1,6 @@
 # Only the first pods ever become ready.
 # flags: --lag 2s --ready-timeout 15s
+# project: nightly
 # verdict: fail
 # cause: rollout-stuck
 apiVersion: apps/v1

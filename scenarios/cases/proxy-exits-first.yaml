@@ -1,5 +1,6 @@
 # The application has its sleep, and the nginx in front of it has none.
 # flags: --lag 2s
+# project: nightly
 # verdict: fail
 # cause: sidecar-order
 apiVersion: apps/v1

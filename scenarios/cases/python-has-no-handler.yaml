@@ -1,5 +1,6 @@
 # A StatefulSet whose Python is the first process, where SIGTERM has no default action.
 # flags: --lag 1s
+# project: nightly
 # verdict: fail
 # cause: signal-ignored
 apiVersion: apps/v1

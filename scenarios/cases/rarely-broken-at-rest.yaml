@@ -1,5 +1,6 @@
 # Fails one request in 400, too few for the baseline to meet.
 # flags: --lag 2s --rate 300
+# project: nightly
 # verdict: inconclusive
 # cause: unhealthy-baseline
 apiVersion: apps/v1

@@ -1,5 +1,6 @@
 # Answers 503 to everything after SIGTERM. Its log shipper leaves early, and is not to blame.
 # flags: --lag 2s
+# project: nightly
 # verdict: fail
 # cause: errors-while-draining
 apiVersion: apps/v1

@@ -1,5 +1,6 @@
 # nginx takes SIGTERM as a fast stop, in the middle of slow downloads.
 # flags: --path /download --lag 2s --rate 60
+# project: nightly
 # verdict: fail
 # cause: requests-cut
 apiVersion: apps/v1

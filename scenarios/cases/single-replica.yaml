@@ -1,5 +1,6 @@
 # Sound, but alone: a deletion leaves nothing to serve.
 # flags: --lag 2s
+# project: nightly
 # verdict: fail
 # cause: no-capacity
 apiVersion: apps/v1

@@ -1,5 +1,6 @@
 # A DaemonSet behind a Service, which needs a second node to lose a pod.
 # flags: --lag 2s
+# project: nightly
 # verdict: pass
 apiVersion: apps/v1
 kind: DaemonSet

@@ -1,5 +1,6 @@
 # HAProxy on TLS, in a namespace of its own, with a soft stop from its hook.
 # flags: --lag 2s
+# project: nightly
 # verdict: pass
 apiVersion: apps/v1
 kind: Deployment

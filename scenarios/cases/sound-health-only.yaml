@@ -1,5 +1,6 @@
 # Serves only its readiness path, which rightly turns 503. It has a Secret, an autoscaler and a kind that the cluster lacks.
 # flags: --lag 2s
+# project: nightly
 # verdict: pass
 apiVersion: apps/v1
 kind: Deployment

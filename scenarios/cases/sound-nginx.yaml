@@ -1,5 +1,6 @@
 # nginx, whose hook sleeps, asks it to quit, and is still running when it does.
 # flags: --lag 2s
+# project: nightly
 # verdict: pass
 apiVersion: apps/v1
 kind: Deployment

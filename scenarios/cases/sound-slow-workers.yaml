@@ -1,5 +1,6 @@
 # Three sync workers that manage about 25 requests a second between them.
 # flags: --path /report --lag 2s
+# project: nightly
 # verdict: pass
 apiVersion: apps/v1
 kind: Deployment

@@ -1,5 +1,6 @@
 # A worker with no Service, which logs how long its shutdown took.
 # flags: --lag 2s
+# project: nightly
 # verdict: pass
 apiVersion: apps/v1
 kind: Deployment

@@ -1,5 +1,6 @@
 # A worker with no Service, in a shell loop.
 # flags: --lag 2s
+# project: nightly
 # verdict: fail
 # cause: signal-ignored
 apiVersion: apps/v1

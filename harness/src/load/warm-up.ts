@@ -80,7 +80,7 @@ export async function sustainableRate(
     return { ms, perSecond: (served / ms) * 1000, shed: served < size };
   }
 
-  let [best, quickestMs, doubted] = [1000 / aloneMs, aloneMs, false];
+  let [best, quickestMs, doubts] = [1000 / aloneMs, aloneMs, 0];
   for (let size = 8; ;) {
     const { ms, perSecond, shed } = await burst(size);
     best = Math.max(best, perSecond);
@@ -88,9 +88,9 @@ export async function sustainableRate(
     const enough = Math.max(32, Math.ceil((share * quickestMs * 1.3) / 1000));
     const queued = shed || ms > quickestMs * 2.5 + 100;
     if (best >= share * 2 || (!queued && size >= enough)) return warmUp.mostRate;
-    // A short delay may be the machine's, so it gets a second look.
-    if (queued && !doubted && !shed && ms < 1500) doubted = true;
-    else if (queued || size >= 512) return Math.max(3, Math.floor((best * survivors) / 2));
+    // A short delay may be the machine's, and then it does not last.
+    if (queued && !shed && ms < 1500 && doubts++ < 3) continue;
+    if (queued || size >= 512) return Math.max(3, Math.floor((best * survivors) / 2));
     else size = Math.min(size * 10, enough, 512);
   }
 }

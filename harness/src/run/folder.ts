@@ -10,7 +10,8 @@ export function makeRunFolder(out: string | undefined, name: string): string {
   try {
     if (out !== undefined) {
       mkdirSync(out, { recursive: true });
-      for (const file of globSync([timelinePattern, 'result.json'], { cwd: out })) rmSync(join(out, file));
+      for (const file of globSync([timelinePattern, 'result.json', 'certificate.{json,html}'], { cwd: out }))
+        rmSync(join(out, file));
       return out;
     }
     const base = join('.no502/runs', `${new Date().toISOString().slice(0, 19).replaceAll(':', '')}-${slug(name)}`);

@@ -1,4 +1,4 @@
-import { globSync, statSync } from 'node:fs';
+import { existsSync, globSync, statSync } from 'node:fs';
 import { mkdir, open } from 'node:fs/promises';
 import { basename, dirname, join, parse } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
@@ -27,7 +27,8 @@ function isFolder(path: string): boolean {
 
 /** Reports on one timeline do not replace those of a run that has others, or files that are no run's. */
 function folderOf(run: string): string {
-  if (isFolder(run)) return run;
+  // A certificate rests on the manifests too, so the files that were issued with it stay as they are.
+  if (isFolder(run)) return existsSync(join(run, 'certificate.json')) ? join(run, 'redrawn') : run;
   const { dir, name } = parse(run);
   return basename(run) === 'timeline.jsonl' ? dirname(run) : join(dir, `${name}-report`);
 }

@@ -1,0 +1,23 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { atMost, median, scratch, sound, timeCli, times, type Row } from './row.ts';
+
+/** The commands that need no cluster, each as a whole process. */
+export async function benchCommands(): Promise<Row[]> {
+  const one = readFileSync(sound[0]!, 'utf8');
+  const bundle = join(scratch, 'two-megabytes.yaml');
+  writeFileSync(
+    bundle,
+    Array.from({ length: Math.ceil(2 ** 21 / one.length) }, (_, index) => one.replaceAll('web', `web-${index}`)).join(
+      '---\n',
+    ),
+  );
+  const time = async (...args: string[]): Promise<number> => median(await times(7, () => timeCli(args)));
+  return [
+    atMost('--help', await time('--help'), 0.3),
+    atMost('lint of one file', await time('lint', sound[0]!), 0.3),
+    atMost('lint of 2 MB', await time('lint', bundle), 2),
+    atMost('run --list', await time('run', '--list'), 1),
+    atMost('doctor', await time('doctor'), 1),
+  ];
+}

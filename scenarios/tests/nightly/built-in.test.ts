@@ -1,0 +1,48 @@
+import { describe, expect, test } from 'vitest';
+import { scenarioTest } from 'no502/vitest';
+import badRelease from '../../bad-release.ts';
+import database from '../../database.ts';
+import databaseDown from '../../database-down.ts';
+import deletePods from '../../delete-pods.ts';
+import durability from '../../durability.ts';
+import eviction from '../../eviction.ts';
+import nodeDrain from '../../node-drain.ts';
+import randomMix from '../../random-mix.ts';
+import rollback from '../../rollback.ts';
+import rollingDeploy from '../../rolling-deploy.ts';
+import scale from '../../scale.ts';
+import { causesOf, no502 } from '../testing/cli.ts';
+
+describe.concurrent('on the shared cluster', () => {
+  for (const scenario of [
+    randomMix,
+    databaseDown,
+    rollingDeploy,
+    rollback,
+    badRelease,
+    deletePods,
+    scale,
+    eviction,
+    database,
+  ])
+    scenarioTest(scenario);
+
+  test('forced-kill passes, and measures what the kill cost', async () => {
+    const { exitCode, stderr, scenario } = await no502(['run', 'forced-kill']);
+    expect(exitCode, stderr).toBe(0);
+    expect(scenario.pods).toMatchObject([{ killed: true }]);
+    expect(scenario.requests.expected).toBeGreaterThan(0);
+  });
+
+  test.for([
+    ['control-lost', 'work-lost'],
+    ['control-repeated', 'work-repeated'],
+  ])('%s fails with %s', async ([name, cause]) => {
+    const run = await no502(['run', name]);
+    expect([run.exitCode, ...causesOf(run)], run.stderr).toEqual([1, cause]);
+  });
+});
+
+// Kafka and a second cluster each want the machine to themselves.
+scenarioTest(durability);
+scenarioTest(nodeDrain);

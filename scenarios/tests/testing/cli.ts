@@ -1,0 +1,36 @@
+import { mkdtempSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { execa } from 'execa';
+
+export const bin = join(import.meta.dirname, '../../../harness/bin/no502.js');
+
+export const scratch = () => mkdtempSync(join(tmpdir(), 'no502-test-'));
+
+/** Starts the CLI with --json. `reached(step)` resolves when its progress names that step. */
+export function start(args, options = {}) {
+  const end = args.includes('--') ? args.indexOf('--') : args.length;
+  const child = execa('node', [bin, ...args.toSpliced(end, 0, '--json')], {
+    reject: false,
+    stdin: 'ignore',
+    ...options,
+  });
+  let said = '';
+  child.stderr.on('data', (chunk) => (said += chunk));
+  const done = child.then(({ exitCode, stdout, stderr }) => {
+    const json = stdout ? JSON.parse(stdout) : undefined;
+    return { exitCode, stderr, json, scenario: json?.scenarios?.[0] };
+  });
+  const reached = (step) =>
+    new Promise((resolve, reject) => {
+      const look = () => said.includes(`: ${step}`) && resolve();
+      child.stderr.on('data', look);
+      look();
+      void done.then(() => reject(new Error(`no502 ended before "${step}":\n${said}`)));
+    });
+  return { done, reached, kill: (signal) => child.kill(signal) };
+}
+
+export const no502 = (args, options) => start(args, options).done;
+
+export const causesOf = ({ scenario }) => scenario.causes.map(({ id }) => id);
