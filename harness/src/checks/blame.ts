@@ -1,6 +1,9 @@
 import type { Pod } from '../timeline/pods.ts';
+import { withoutBackground, withoutBacklog } from './artefacts.ts';
 import { within, type Facts, type Failed } from './facts.ts';
-import { sightAt, type Ending, type Shutdown } from './shutdowns.ts';
+import { earlyLeaver } from './leavers.ts';
+import type { Shutdown } from './shutdowns.ts';
+import { closedAt, sightAt } from './sights.ts';
 import { isIngressError, isRefusal, podFinder } from './suspects.ts';
 
 /** What a failed request is put down to. The last three do not count against the workload. */
@@ -19,6 +22,12 @@ export type Blame =
   | 'doubtful'
   | 'readiness';
 
+export interface Ruling {
+  failure: Failed;
+  pod: Pod | undefined;
+  blame: Blame;
+}
+
 export interface Blamed {
   failures: Failed[];
   byPod: Map<Pod, Failed[]>;
@@ -30,12 +39,16 @@ export type Blames = Partial<Record<Blame, Blamed>>;
 const kubeProxyMs = 2000;
 /** How long the endpoints may take to follow a deletion before the delay counts as the cluster's own. */
 const delistingMs = 250;
+/** How long after a kill the failures of a restarted container are still put down to it. */
+const restartMs = 30_000;
 /** Failures of a new pod that are further apart than this are no longer its first. */
 const warmingGapMs = 1500;
 
+/** A connection that is never taken up failed when it was tried, however long the client then waits. */
+const failedAt = ({ at, ms, error }: Failed): number => (error === 'unreachable' ? at : at + ms);
+
 export function blameFailures(facts: Facts): Blames {
   const podOf = podFinder(facts);
-  const failures = facts.timeline.all('failed').toSorted((one, other) => one.at - other.at);
   const warmingUntil = new Map<Pod, number>();
   const sidecars = new Map<Shutdown, boolean>();
   const settledAt = facts.timeline.last('settled')?.at ?? -1;
@@ -46,25 +59,32 @@ export function blameFailures(facts: Facts): Blames {
     if (pod.createdAt < facts.firstFaultAt) return false;
     const hadOpened = pod.sights.port?.some(({ at, value }) => value === 'open' && at <= failure.at);
     if (isRefusal(failure) && !hadOpened && sightAt(pod, 'port', failure.at) !== undefined) return true;
-    const until = warmingUntil.get(pod) ?? (pod.readyAt ?? pod.createdAt) + warmingGapMs;
-    if (failure.at > until || failure.at >= (pod.deletion?.at ?? Infinity)) return false;
+    // At a low rate its first requests are far apart, so it is warming at least until its first success.
+    const until =
+      warmingUntil.get(pod) ?? Math.max((pod.readyAt ?? pod.createdAt) + warmingGapMs, pod.firstServedAt ?? Infinity);
+    if (failure.at > until || failedAt(failure) >= (pod.deletion?.at ?? Infinity)) return false;
     warmingUntil.set(pod, Math.max(until, failure.at + warmingGapMs));
     return true;
   }
 
   function ofShutdown(failure: Failed, shutdown: Shutdown): Blame {
-    const { at, ms, error, route } = failure;
-    if (shutdown.harmed) return 'expected';
-    if (failure.readiness && error === 'status') return 'readiness';
+    const { at, ms, error, route, status } = failure;
+    const { pod, endings, exitAt } = shutdown;
+    const routedTo = routedUntil(failure, shutdown, facts);
+    if (shutdown.harmed) return at <= Math.max(routedTo, exitAt) + kubeProxyMs ? 'expected' : 'doubtful';
+    // 502 and 504 are a proxy's, and no answer of the endpoint.
+    if (failure.readiness && error === 'status' && status !== 502 && status !== 504) return 'readiness';
     // A new connection that a closing listener had not yet taken up is reset. The witness's were, from `stoppedAt` on.
     const tooLate = route !== 'kept' && at >= (shutdown.stoppedAt ?? Infinity) - 100 && error !== 'status';
     const turnedAway = isRefusal(failure) || isIngressError(failure) || tooLate;
-    if (turnedAway && at > routedUntil(failure, shutdown, facts)) return 'doubtful';
-    if (shutdown.main.killed && at + ms >= shutdown.main.exit!.earliest - 100) return 'killed';
+    if (turnedAway && at > routedTo) return 'doubtful';
+    if (endings.some(({ killed, exit }) => killed && failedAt(failure) >= exit!.earliest - 100)) return 'killed';
     // Only a pod's first failure can show what its failures began with.
     if (!sidecars.has(shutdown)) sidecars.set(shutdown, earlyLeaver(shutdown, failure) !== undefined);
     if (sidecars.get(shutdown)) return 'sidecar-order';
     if (turnedAway) return 'routing-lag';
+    // While all its hooks sleep, nothing in the pod knows of the deletion.
+    if (endings.every(({ sleptMs }) => sleptMs > 0 && at + ms < pod.deletion!.earliest + sleptMs)) return 'unexplained';
     return error === 'status' ? 'errors-while-draining' : 'requests-cut';
   }
 
@@ -81,65 +101,51 @@ export function blameFailures(facts: Facts): Blames {
     if (!pod) return 'unexplained';
     if (isWarming(failure, pod)) return 'ready-too-early';
     const shutdown = facts.shutdownOf(pod.id);
-    // The kubelet may hear of a deletion a moment before the watch does, and a forced kill comes first.
-    if (shutdown && at + ms >= shutdown.deletedAt - (shutdown.harmed ? 3000 : 250))
-      return ofShutdown(failure, shutdown);
-    const crashed = pod.crashes.some(({ reason, finishedAt }) => reason === 'OOMKilled' && at + ms >= finishedAt);
-    if (crashed) return 'killed';
+    if (shutdown && at + ms >= disturbedFrom(failure, shutdown)) return ofShutdown(failure, shutdown);
+    if (
+      facts.crashes.some(
+        (crash) => crash.pod === pod && at + ms >= crash.finishedAt && at <= crash.finishedAt + restartMs,
+      )
+    )
+      return 'killed';
     return at > restsFrom ? 'resting' : 'unexplained';
   }
 
-  const blames: Blames = {};
-  for (const failure of failures) {
+  const rulings = facts.failures.map((failure): Ruling => {
     const pod = podOf(failure);
-    add(blames, blame(failure, pod), failure, pod);
-  }
-  return withoutBackground(blames, podOf);
+    return { failure, pod, blame: blame(failure, pod) };
+  });
+  return collect(withoutBackground(withoutBacklog(rulings)));
 }
 
-function add(blames: Blames, blame: Blame, failure: Failed, pod: Pod | undefined): void {
-  const blamed: Blamed = (blames[blame] ??= { failures: [], byPod: new Map() });
-  blamed.failures.push(failure);
-  if (!pod) return;
-  if (!blamed.byPod.has(pod)) blamed.byPod.set(pod, []);
-  blamed.byPod.get(pod)!.push(failure);
+function collect(rulings: Ruling[]): Blames {
+  const blames: Blames = {};
+  for (const { failure, pod, blame } of rulings) {
+    const blamed: Blamed = (blames[blame] ??= { failures: [], byPod: new Map() });
+    blamed.failures.push(failure);
+    if (!pod) continue;
+    if (!blamed.byPod.has(pod)) blamed.byPod.set(pod, []);
+    blamed.byPod.get(pod)!.push(failure);
+  }
+  return blames;
+}
+
+/** The kubelet may hear of a deletion before the watch does, and a forced kill comes first. */
+function disturbedFrom({ error }: Failed, { pod, deletedAt, harmed }: Shutdown): number {
+  if (harmed) return deletedAt - 3000;
+  return Math.min(deletedAt - 250, error === 'status' ? Infinity : pod.deletion!.earliest);
 }
 
 /** Until when a route was meant to send to a deleted pod. Past that, the harness or the cluster was late. */
-function routedUntil({ route }: Failed, { pod, deletedAt }: Shutdown, { settings, workload }: Facts): number {
+function routedUntil({ route }: Failed, shutdown: Shutdown, { settings, workload }: Facts): number {
   if (route === 'url') return Infinity;
+  const { pod, main } = shutdown;
+  // A pod that slept its hook out was deleted at least that long before it closed, however late the watch said so.
+  const deletedAt = Math.min(
+    shutdown.deletedAt,
+    main.sleptMs > 0 ? (closedAt(pod) ?? Infinity) - main.sleptMs : Infinity,
+  );
   const delistedAt = pod.delistedAt ?? deletedAt;
   const from = workload?.listsUnready ? delistedAt : Math.min(Math.max(delistedAt, deletedAt), deletedAt + delistingMs);
   return from + (route === 'new' ? Math.max(kubeProxyMs, settings.lagMs) : settings.lagMs) + 50;
-}
-
-/** The container whose end a pod's failures began with, while one that it served still had time to run. */
-export function earlyLeaver({ endings, main }: Shutdown, first: Failed): Ending | undefined {
-  const began = first.at + first.ms;
-  const leftThen = ({ signalAt, exit }: Ending): boolean =>
-    exit !== undefined && began >= signalAt - 250 && first.at <= exit.latest + 250;
-  const outlives = (ending: Ending, leaver: Ending): boolean =>
-    (ending.exit?.latest ?? Infinity) >= leaver.exit!.earliest;
-  const ordinary = endings.filter(({ spec }) => !spec.sidecar);
-  if (!isRefusal(first)) {
-    const leaver = ordinary.find((ending) => ending !== main && leftThen(ending) && outlives(main, ending));
-    // When both were signalled together, a cut is the main container's own doing.
-    if (leaver && (first.error === 'status' || began < main.signalAt - 250)) return leaver;
-  }
-  // A proxy in front of the application, which left while the application's hook still ran.
-  const application = ordinary[0]!;
-  return application !== main && leftThen(main) && began < application.signalAt - 250 ? main : undefined;
-}
-
-/** Errors that undisturbed pods give about as often have nothing to do with starting or stopping. */
-function withoutBackground(blames: Blames, podOf: (failure: Failed) => Pod | undefined): Blames {
-  const undisturbed = [...(blames.unexplained?.failures ?? []), ...(blames.resting?.failures ?? [])];
-  const steady = undisturbed.filter(({ error, pod }) => error === 'status' && pod).length;
-  for (const blame of ['errors-while-draining', 'ready-too-early', 'sidecar-order'] as const) {
-    const failures = blames[blame]?.failures ?? [];
-    if (steady === 0 || steady * 3 < failures.length || failures.some(({ error }) => error !== 'status')) continue;
-    for (const failure of failures) add(blames, 'unexplained', failure, podOf(failure));
-    delete blames[blame];
-  }
-  return blames;
 }

@@ -1,14 +1,15 @@
 import { formatSeconds } from '../support/duration.ts';
+import { largest } from '../support/extremes.ts';
 import { plural } from '../support/text.ts';
 import type { Blames } from './blame.ts';
-import { largest } from './causes/wording.ts';
 import type { Facts } from './facts.ts';
-import { summarize } from './requests.ts';
+import { latencyPercentile, summarize } from './requests.ts';
 import type { Cause, Requests } from './result.ts';
 
 /** Why a run in which nothing failed is still no pass. */
 export function missingEvidence(facts: Facts, requests: Requests, { doubtful }: Blames): Cause[] {
-  const { timeline, workload, shutdowns } = facts;
+  const { timeline, workload, shutdowns, settings } = facts;
+  const { shutdownMs, headroomMs, p99Ms } = settings.limits;
   const halt = timeline.all('halt')[0];
   if (halt?.why === 'environment') {
     return [
@@ -30,7 +31,16 @@ export function missingEvidence(facts: Facts, requests: Requests, { doubtful }: 
         !timeline.last('end') && 'The timeline stops before the end of the run.',
         timeline.all('fault').length === 0 && 'No fault was applied.',
         ...idleFaults(facts).map((name) => `The fault "${name}" disturbed no pod.`),
-        workload?.hasService && requests.sent === 0 && 'No request was sent.',
+        workload?.hasService &&
+          (requests.sent === 0
+            ? 'No request was sent.'
+            : loadEndedEarly(facts) && 'The load ended before the last fault.'),
+        (shutdownMs ?? headroomMs) !== undefined &&
+          shutdowns.every(({ harmed }) => harmed) &&
+          'No shutdown was seen, so the limit on it was not tried.',
+        p99Ms !== undefined &&
+          latencyPercentile(timeline, 0.99) === undefined &&
+          'No latency was measured, so the limit on it was not tried.',
         unknownExits.length > 0 &&
           `The exit code of ${unknownExits.map(({ pod }) => pod.state.name).join(', ')} was not seen.`,
         timeline.last('ledger')?.acknowledged === 0 && 'The ledger has no acknowledged write.',
@@ -50,6 +60,14 @@ export function missingEvidence(facts: Facts, requests: Requests, { doubtful }: 
       fix: 'Run again. If it recurs, give the machine less to do, or lower --rate.',
     },
   ];
+}
+
+function loadEndedEarly({ timeline, failures }: Facts): boolean {
+  const from = (timeline.last('fault')?.at ?? 0) - 1000;
+  return (
+    !timeline.all('served').some(({ at, maxMs }) => at + maxMs >= from) &&
+    !failures.some(({ at, ms }) => at + ms >= from)
+  );
 }
 
 function idleFaults({ timeline }: Facts): string[] {

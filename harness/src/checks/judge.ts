@@ -1,4 +1,5 @@
 import { formatSeconds, toSeconds } from '../support/duration.ts';
+import { largest, smallest } from '../support/extremes.ts';
 import { plural } from '../support/text.ts';
 import type { Timeline } from '../timeline/timeline.ts';
 import { blameFailures, type Blames } from './blame.ts';
@@ -6,12 +7,12 @@ import { demandCauses, ledgerCauses } from './causes/demands.ts';
 import { crashCauses, killCauses } from './causes/kills.ts';
 import { hookFailed, rolloutStuck, unhealthyAtRest, unhealthyBaseline } from './causes/lifecycle.ts';
 import { trafficCauses } from './causes/traffic.ts';
-import { largest, smallest } from './causes/wording.ts';
 import { missingEvidence } from './evidence.ts';
 import { factsOf, type Facts } from './facts.ts';
 import { countRequests, latencyPercentile, summarize } from './requests.ts';
 import { causeIds, type Cause, type Coverage, type PodResult, type Requests, type ScenarioResult } from './result.ts';
-import { sightAt, unreadyAt, type Shutdown } from './shutdowns.ts';
+import type { Shutdown } from './shutdowns.ts';
+import { sightAt, unreadyAt } from './sights.ts';
 
 /** The verdict on a timeline. It reads nothing else, so a stored run is judged as a live one is. */
 export function judge(timeline: Timeline): ScenarioResult {
@@ -19,7 +20,7 @@ export function judge(timeline: Timeline): ScenarioResult {
   const blames = blameFailures(facts);
   const requests = countRequests(timeline, blames);
   const ledger = timeline.last('ledger');
-  const { verdict, causes } = againstExpectation(weigh(facts, blames, requests), facts);
+  const { verdict, causes } = againstExpectation(weigh(facts, blames, requests), facts, requests);
   return {
     name: timeline.last('run')?.name ?? '',
     verdict,
@@ -43,8 +44,11 @@ function weigh(facts: Facts, blames: Blames, requests: Requests): Judgement {
     causes
       .filter((cause) => cause !== undefined)
       .toSorted((one, other) => causeIds.indexOf(one.id) - causeIds.indexOf(other.id));
+  const missing = present([unhealthyAtRest(blames), ...missingEvidence(facts, requests, blames)]);
+  const environment = missing.filter(({ id }) => id === 'environment');
   const unhealthy = unhealthyBaseline(facts, blames);
-  if (unhealthy) return { verdict: 'inconclusive', causes: present([unhealthy, ...crashCauses(facts)]) };
+  if (unhealthy)
+    return { verdict: 'inconclusive', causes: present([unhealthy, ...crashCauses(facts), ...environment]) };
   const harm = [
     ...killCauses(facts),
     ...trafficCauses(facts, blames.resting ? { ...blames, unexplained: undefined } : blames),
@@ -56,15 +60,20 @@ function weigh(facts: Facts, blames: Blames, requests: Requests): Judgement {
     ...ledgerCauses(facts),
     ...demandCauses(facts),
   ]);
-  const missing = present([unhealthyAtRest(blames), ...missingEvidence(facts, requests, blames)]);
   if (failures.length === 0) return { verdict: missing.length > 0 ? 'inconclusive' : 'pass', causes: missing };
   const hook = harm.length > 0 ? hookFailed(facts) : undefined;
-  return { verdict: 'fail', causes: present([...failures, hook, ...missing.filter(({ id }) => id === 'environment')]) };
+  return { verdict: 'fail', causes: present([...failures, hook, ...environment]) };
 }
 
-function againstExpectation({ verdict, causes }: Judgement, { settings: { expect } }: Facts): Judgement {
+function againstExpectation({ verdict, causes }: Judgement, facts: Facts, requests: Requests): Judgement {
+  const { expect } = facts.settings;
   if (!expect || verdict === 'inconclusive') return { verdict, causes };
-  if (causes[0]?.id === expect) return { verdict: 'pass', causes };
+  if (causes[0]?.id === expect) {
+    // What was missed could have been an earlier cause. Requests that failed past the lag could not.
+    const missing = missingEvidence(facts, requests, {});
+    if (missing.length === 0) return { verdict: 'pass', causes };
+    return { verdict: 'inconclusive', causes: [...missing, ...causes.filter(({ id }) => id !== 'environment')] };
+  }
   const evidence = `The scenario expects a failure with the cause ${expect}, and the run ${causes[0] ? `failed with ${causes[0].id}` : 'passed'}.`;
   return {
     verdict: 'fail',
@@ -110,7 +119,9 @@ function coverageOf({ timeline, workload, settings, shutdowns }: Facts): Coverag
 function notesOf(facts: Facts, { expected, readiness }: Blames, causes: Cause[]): string[] {
   const { timeline, workload, settings } = facts;
   const hook = causes.some(({ id }) => id === 'hook-failed') ? undefined : hookFailed(facts);
-  const odd = facts.shutdowns.find(({ main }) => main.exit && ![0, 137, 143].includes(main.exit.code));
+  const odd = facts.shutdowns.find(
+    ({ main, harmed }) => !harmed && main.exit && ![0, 137, 143].includes(main.exit.code),
+  );
   const eased = timeline.all('eased').reduce((sum, { count }) => sum + count, 0);
   const span = expected && expected.failures.at(-1)!.at - expected.failures[0]!.at;
   return [
@@ -124,7 +135,7 @@ function notesOf(facts: Facts, { expected, readiness }: Blames, causes: Cause[])
       'The load went to the readiness endpoint, whose errors during a shutdown are right and did not count. Name a real request with --path.',
     eased > 0 &&
       `The rate was eased by ${plural(eased, 'probe')} while replies were overdue. A rate that is given with --rate is never eased.`,
-    hook && `${hook.evidence} No request failed because of it.`,
+    hook && `${hook.evidence} No failed request or kill was put down to it.`,
     odd && `${odd.pod.state.name} exited with ${odd.main.exit!.code}, where a clean shutdown gives 0 or 143.`,
     ...timeline.all('note').map(({ text }) => text),
   ].filter((note) => typeof note === 'string');

@@ -1,7 +1,9 @@
-import type { ContainerSpec, Entry, Sighted } from '../timeline/entries.ts';
-import type { Pod } from '../timeline/pods.ts';
-import { loggedShutdownMs, shutdownMention } from '../timeline/shutdown-log.ts';
+import type { ContainerSpec } from '../timeline/entries.ts';
+import { isLost, type Pod } from '../timeline/pods.ts';
+import { loggedShutdownMs } from '../timeline/shutdown-log.ts';
 import type { Timeline } from '../timeline/timeline.ts';
+import { hookFailureOf, sleptMs, type HookFailure } from './hooks.ts';
+import { announcedAt, closedAt, silentAt, unreadyAt } from './sights.ts';
 
 /** How one container of a deleted pod ended. */
 export interface Ending {
@@ -10,7 +12,9 @@ export interface Ending {
   signalAt: number;
   /** False for a hook whose length the spec does not tell and whose end nothing showed. */
   signalKnown: boolean;
-  hookFailure?: { at: number; error?: string };
+  hookFailure?: HookFailure;
+  /** How long a hook that only sleeps kept the deletion from it. */
+  sleptMs: number;
   /** The kubelet gives the time to the second; `at` is the best estimate from `earliest` to `latest`. */
   exit?: { code: number; reason: string; at: number; earliest: number; latest: number };
   killed: boolean;
@@ -34,50 +38,31 @@ export interface Shutdown {
 }
 
 export const isKill = ({ code, reason }: { code: number; reason: string }): boolean =>
-  reason === 'OOMKilled' || (code === 137 && reason !== 'ContainerStatusUnknown');
-
-export const sightAt = (pod: Pod, of: Sighted, at: number): number | string | undefined =>
-  pod.sights[of]?.findLast((sight) => sight.at <= at)?.value;
-
-/** The first sight of the run of them, up to the last, for which `holds` is true. */
-function sightFrom(pod: Pod, of: Sighted, holds: (value: number | string) => boolean): Entry<'sight'> | undefined {
-  const sights = pod.sights[of] ?? [];
-  return sights[sights.findLastIndex(({ value }) => !holds(value)) + 1];
-}
-
-export const closedAt = (pod: Pod): number | undefined => sightFrom(pod, 'port', (value) => value !== 'open')?.at;
-
-/** When the readiness endpoint turned from a success to an error status after the deletion. */
-export const unreadyAt = (pod: Pod): number | undefined =>
-  pod.sights.ready?.find(({ at, value }) => at >= pod.deletion!.at && Number(value) >= 400)?.at;
+  reason === 'OOMKilled' || (code === 137 && !isLost({ reason }));
 
 /** Each pod that ran and was deleted once the test had begun, in the order of deletion. */
 export function shutdownsOf(timeline: Timeline): Shutdown[] {
   const from = (timeline.last('load') ?? timeline.all('fault')[0])?.at ?? Infinity;
   const serving = timeline.last('workload')?.serving;
   const harmed = new Set(timeline.all('harm').map(({ pod }) => pod));
-  const ran = (pod: Pod): boolean =>
-    pod.readyAt !== undefined || pod.exits.values().some(({ reason }) => reason !== 'ContainerStatusUnknown');
-  return timeline.pods
-    .all()
-    .filter((pod) => pod.deletion && pod.deletion.seenAt >= from && ran(pod))
+  const ran = (pod: Pod): boolean => pod.readyAt !== undefined || pod.exits.values().some((exit) => !isLost(exit));
+  const pods = timeline.pods.all().filter((pod) => pod.deletion && pod.deletion.seenAt >= from && ran(pod));
+  const overdue = killedLate(pods.filter(({ id }) => !harmed.has(id)));
+  return pods
     .map((pod): Shutdown => {
       const { at: deletedAt, seenAt, graceMs } = pod.deletion!;
       const mainName = pod.specs.find(({ name }) => name === serving)?.name ?? pod.specs[0]!.name;
       const ordinary = pod.specs
         .filter(({ sidecar }) => !sidecar)
-        .map((spec) => endingOf(pod, spec, spec.name === mainName, 0));
+        .map((spec) => endingOf(pod, spec, spec.name === mainName, deletedAt, overdue));
       const released = Math.min(deletedAt + graceMs, Math.max(...ordinary.map(({ exit }) => exit?.at ?? 0)));
       const sidecars = pod.specs
         .filter(({ sidecar }) => sidecar)
-        .map((spec) => endingOf(pod, spec, spec.name === mainName, released));
+        .map((spec) => endingOf(pod, spec, spec.name === mainName, Math.max(deletedAt, released), overdue));
       const endings = [...ordinary, ...sidecars];
       const main = endings.find(({ spec }) => spec.name === mainName)!;
       const lastSeen = pod.goneAt ?? timeline.endsAt;
-      const silentAt = sightFrom(pod, 'answer', (value) => typeof value === 'string')?.at;
-      const stops = [closedAt(pod), silentAt && Math.max(silentAt, main.signalAt - 500)].filter(
-        (at) => at !== undefined,
-      );
+      const stoppedAt = Math.min(closedAt(pod) ?? Infinity, Math.max(silentAt(pod) ?? Infinity, main.signalAt - 500));
       return {
         pod,
         stoppedBy: timeline.all('fault').findLast(({ at }) => at <= seenAt)?.name ?? 'unknown',
@@ -85,7 +70,7 @@ export function shutdownsOf(timeline: Timeline): Shutdown[] {
         deadline: deletedAt + graceMs,
         endings,
         main,
-        stoppedAt: stops.length > 0 ? Math.max(deletedAt, Math.min(...stops)) : undefined,
+        stoppedAt: stoppedAt < Infinity ? Math.max(deletedAt, stoppedAt) : undefined,
         exitAt: Math.max(...endings.map(({ exit }) => exit?.at ?? lastSeen)),
         duration: durationOf(pod, main, lastSeen),
         harmed: harmed.has(pod.id),
@@ -94,7 +79,22 @@ export function shutdownsOf(timeline: Timeline): Shutdown[] {
     .toSorted((one, other) => one.deletedAt - other.deletedAt);
 }
 
-function endingOf(pod: Pod, spec: ContainerSpec, isMain: boolean, releasedAt: number): Ending {
+/**
+ * The containers that were only ever killed well past the deadline. The kubelet gives two more seconds to one whose hook
+ * ran up to it. A busy kubelet is late too, but not with every pod.
+ */
+function killedLate(pods: Pod[]): Set<string> {
+  const [late, punctual] = [new Set<string>(), new Set<string>()];
+  for (const { exits, deletion } of pods) {
+    for (const [name, exit] of exits) {
+      const overMs = Math.min(exit.finishedAt + 1000, exit.seenAt) - deletion!.at - deletion!.graceMs;
+      if (isKill(exit)) (overMs >= 1500 ? late : punctual).add(name);
+    }
+  }
+  return late.difference(punctual);
+}
+
+function endingOf(pod: Pod, spec: ContainerSpec, isMain: boolean, releasedAt: number, overdue: Set<string>): Ending {
   const { at: deletedAt, graceMs } = pod.deletion!;
   const deadline = deletedAt + graceMs;
   const logs = pod.logs.filter(({ container, at }) => container === spec.name && at >= deletedAt);
@@ -103,7 +103,7 @@ function endingOf(pod: Pod, spec: ContainerSpec, isMain: boolean, releasedAt: nu
   const killed = recorded !== undefined && isKill(recorded);
 
   let exit: Ending['exit'];
-  if (recorded && recorded.reason !== 'ContainerStatusUnknown') {
+  if (recorded && !isLost(recorded)) {
     const { code, reason, finishedAt, seenAt } = recorded;
     const latest = Math.max(deletedAt, Math.min(finishedAt + 1000, seenAt));
     const lastOpen = closed === undefined ? 0 : closed - 50;
@@ -112,33 +112,23 @@ function endingOf(pod: Pod, spec: ContainerSpec, isMain: boolean, releasedAt: nu
     if (killed && reason !== 'OOMKilled' && deadline <= latest) exit.at = Math.max(earliest, deadline);
   }
 
-  const hookFailure = hookFailureOf(pod, spec, exit);
+  const hookFailure = hookFailureOf(pod, spec, exit, killed);
   const signs = [
-    logs.find(({ line }) => shutdownMention(line))?.at,
+    announcedAt(pod, spec.name, deletedAt),
     isMain ? unreadyAt(pod) : undefined,
     killed ? undefined : closed,
   ];
   const firstSign = Math.min(...signs.filter((at) => at !== undefined));
   const hookMs = spec.hook ? (spec.hook.seconds ?? Infinity) * 1000 : 0;
-  const hookEnd = hookFailure?.at ?? (hookMs < Infinity ? deletedAt + hookMs : firstSign);
-  // The kubelet gives two more seconds to a container whose hook ran up to the deadline.
-  const outlasted = killed && exit!.latest >= deadline + 1500;
-  const signalKnown = hookEnd < Infinity || outlasted;
-  const signalAt = Math.max(releasedAt, signalKnown ? Math.min(hookEnd, deadline) : deletedAt);
+  const seenEnd = killed && overdue.has(spec.name) ? deadline : firstSign;
+  const hookEnd = hookFailure?.at ?? (hookMs < Infinity ? deletedAt + hookMs : seenEnd);
+  const signalKnown = hookEnd < Infinity;
+  const signalAt = Math.max(
+    releasedAt,
+    signalKnown ? Math.min(hookEnd, deadline, exit?.latest ?? Infinity) : deletedAt,
+  );
   if (exit && signalAt > exit.earliest && signalAt < exit.latest && !killed) exit.at = (signalAt + exit.latest) / 2;
-  return { spec, signalAt, signalKnown, hookFailure, exit, killed };
-}
-
-/** A hook that still runs when its container ends gives the same event, and is no failure. */
-function hookFailureOf(pod: Pod, { name }: ContainerSpec, exit: Ending['exit']): Ending['hookFailure'] {
-  const find = (reason: string) => pod.events.find((event) => event.reason === reason && event.container === name);
-  const [failure, error] = [find('FailedPreStopHook'), find('HookError')?.message];
-  if (!failure) return undefined;
-  const afterKill = exit && isKill(exit) && failure.at >= exit.earliest;
-  const afterExit = error
-    ? /exited with 137|\bEOF\b|connection reset/.test(error)
-    : exit && failure.at > exit.earliest + 300;
-  return afterKill || afterExit ? undefined : { at: failure.at, error };
+  return { spec, signalAt, signalKnown, hookFailure, sleptMs: sleptMs(pod, spec, hookFailure), exit, killed };
 }
 
 function durationOf(pod: Pod, main: Ending, lastSeen: number): Shutdown['duration'] {

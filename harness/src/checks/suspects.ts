@@ -1,6 +1,6 @@
 import type { Pod } from '../timeline/pods.ts';
 import type { Facts, Failed } from './facts.ts';
-import { sightAt } from './shutdowns.ts';
+import { sightAt } from './sights.ts';
 
 export const isRefusal = ({ error }: Failed): boolean => error === 'refused' || error === 'unreachable';
 
@@ -10,12 +10,12 @@ export const isIngressError = ({ route, status = 0 }: Failed): boolean =>
 
 /** Finds the pod behind a failure. Through the Service or an ingress the client cannot see it, so it is inferred. */
 export function podFinder(facts: Facts): (failure: Failed) => Pod | undefined {
-  const { timeline, shutdowns } = facts;
+  const { timeline, shutdowns, failures } = facts;
   const pods = timeline.pods.all();
   const keyOf = (failure: Failed, shift = 0): string =>
     `${isRefusal(failure) ? 'refused' : failure.error} ${Math.floor((failure.at + failure.ms * Number(!isRefusal(failure))) / 250) + shift}`;
   const alike = new Map<string, string>();
-  for (const failure of timeline.all('failed')) if (failure.pod) alike.set(keyOf(failure), failure.pod);
+  for (const failure of failures) if (failure.pod) alike.set(keyOf(failure), failure.pod);
 
   function infer(failure: Failed): Pod | undefined {
     const { at, ms, error } = failure;
@@ -30,7 +30,8 @@ export function podFinder(facts: Facts): (failure: Failed) => Pod | undefined {
       );
       if (unopened ?? closed) return unopened ?? closed!.pod;
     }
-    return shutdowns.findLast(({ main, exitAt }) => main.signalAt - 100 <= at + ms && at <= exitAt + 500)?.pod;
+    const ending = shutdowns.filter(({ deletedAt, exitAt }) => deletedAt - 100 <= at + ms && at <= exitAt + 500);
+    return (ending.findLast(({ main }) => main.signalAt - 100 <= at + ms) ?? ending.at(-1))?.pod;
   }
 
   const inferred = new Map<string, Pod | undefined>();

@@ -8,12 +8,14 @@ export interface Pod {
   specs: ContainerSpec[];
   createdAt: number;
   readyAt?: number;
-  deletion?: { at: number; seenAt: number; graceMs: number };
+  /** It came between `earliest` and `seenAt`; `at` is the best estimate. */
+  deletion?: { at: number; earliest: number; seenAt: number; graceMs: number };
   goneAt?: number;
   /** When it last entered and left the Service's ready endpoints. */
   listedAt?: number;
   delistedAt?: number;
-  /** When its latest success was sent, to the slice. */
+  /** When its first and its latest success were sent, to the slice. */
+  firstServedAt?: number;
   servedAt?: number;
   exits: Map<string, Exit & { seenAt: number }>;
   /** Exits that the kubelet restarted the container from. */
@@ -27,6 +29,14 @@ export interface Pod {
 export const isServing = (pod: Pod): boolean => pod.state.ready && isCurrent(pod);
 export const isCurrent = (pod: Pod): boolean => !pod.deletion && pod.goneAt === undefined;
 export const isTerminating = (pod: Pod): boolean => pod.deletion !== undefined && pod.goneAt === undefined;
+
+/** Entries come from several sources, and in batches, so not in the order of their times. */
+function insertInOrder<T extends { at: number }>(entries: T[], entry: T): void {
+  entries.splice(entries.findLastIndex(({ at }) => at <= entry.at) + 1, 0, entry);
+}
+
+/** The status of a container that the kubelet could not find, whose 137 proves nothing. */
+export const isLost = ({ reason }: { reason: string }): boolean => reason === 'ContainerStatusUnknown';
 
 /** Folds entries into pods, as they arrive. */
 export class Pods {
@@ -46,10 +56,12 @@ export class Pods {
     if (entry.kind === 'endpoints') return this.#list(entry);
     const pod = 'pod' in entry ? this.get(entry.pod) : undefined;
     if (!pod) return;
-    if (entry.kind === 'served') pod.servedAt = Math.max(pod.servedAt ?? 0, entry.at);
-    else if (entry.kind === 'sight') (pod.sights[entry.of] ??= []).push(entry);
-    else if (entry.kind === 'event') pod.events.push(entry);
-    else if (entry.kind === 'log') pod.logs.push(entry);
+    if (entry.kind === 'served') {
+      pod.firstServedAt = Math.min(pod.firstServedAt ?? Infinity, entry.at);
+      pod.servedAt = Math.max(pod.servedAt ?? 0, entry.at);
+    } else if (entry.kind === 'sight') insertInOrder((pod.sights[entry.of] ??= []), entry);
+    else if (entry.kind === 'event') insertInOrder(pod.events, entry);
+    else if (entry.kind === 'log') insertInOrder(pod.logs, entry);
   }
 
   #update(state: Entry<'pod'>): void {
@@ -62,7 +74,7 @@ export class Pods {
       const known = pod.exits.get(name);
       if (!exit) {
         if (before && restarts > before.restarts) pod.exits.delete(name);
-      } else if (!known || (exit.finishedAt !== known.finishedAt && exit.reason !== 'ContainerStatusUnknown')) {
+      } else if (!known || (!isLost(exit) && (isLost(known) || exit.finishedAt !== known.finishedAt))) {
         pod.exits.set(name, { ...exit, seenAt: at });
       }
     }
@@ -72,7 +84,12 @@ export class Pods {
     if (state.deletion) {
       const { stampedAt, graceSeconds } = state.deletion;
       // The stamp is coarse, but tells when the watch was late. The kubelet's final delete moves it: keep the first.
-      pod.deletion ??= { at: at > stampedAt + 1500 ? stampedAt : at, seenAt: at, graceMs: graceSeconds * 1000 };
+      pod.deletion ??= {
+        at: at > stampedAt + 1500 ? stampedAt : Math.min(at, stampedAt + 1000),
+        earliest: Math.min(at, stampedAt),
+        seenAt: at,
+        graceMs: graceSeconds * 1000,
+      };
     }
   }
 

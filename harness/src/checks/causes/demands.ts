@@ -1,15 +1,15 @@
 import { formatSeconds } from '../../support/duration.ts';
+import { largest, smallest } from '../../support/extremes.ts';
 import { formatCount, plural } from '../../support/text.ts';
 import type { Write } from '../../timeline/entries.ts';
 import type { Facts } from '../facts.ts';
 import { latencyPercentile } from '../requests.ts';
 import type { Cause } from '../result.ts';
-import { largest, smallest } from './wording.ts';
 
 /** Where the run broke a limit or a check that its scenario sets. */
 export function demandCauses({ timeline, settings, shutdowns }: Facts): Cause[] {
   const { shutdownMs = Infinity, headroomMs = -Infinity, p99Ms = Infinity } = settings.limits;
-  const graceful = shutdowns.filter(({ harmed, pod }) => !harmed && pod.goneAt !== undefined);
+  const graceful = shutdowns.filter(({ harmed, endings }) => !harmed && endings.every(({ exit }) => exit));
   const slowest = largest(graceful.map(({ duration }) => duration.ms));
   const tightest = smallest(graceful.map(({ deadline, exitAt }) => deadline - exitAt));
   const p99 = p99Ms < Infinity ? (latencyPercentile(timeline, 0.99) ?? 0) : 0;
@@ -23,7 +23,7 @@ export function demandCauses({ timeline, settings, shutdowns }: Facts): Cause[] 
     ),
     ...limit(
       tightest < headroomMs,
-      `A pod exited ${formatSeconds(tightest)} before its deadline, and the limit asks for ${formatSeconds(headroomMs)}.`,
+      `A pod exited ${formatSeconds(Math.abs(tightest))} ${tightest < 0 ? 'after' : 'before'} its deadline, and the limit asks for ${formatSeconds(headroomMs)}.`,
       'Shorten the hook or the shutdown.',
     ),
     ...limit(
@@ -47,7 +47,8 @@ export function ledgerCauses(facts: Facts): Cause[] {
   const example = ([{ key, at, pod }]: [Write]): string => {
     const shutdown = facts.shutdownOf(pod);
     const when =
-      shutdown && `, sent to ${shutdown.pod.state.name} ${formatSeconds(shutdown.exitAt - at)} before its exit`;
+      shutdown &&
+      `, sent to ${shutdown.pod.state.name} ${formatSeconds(Math.max(0, shutdown.exitAt - at))} before its exit`;
     return `The first is ${key}${when ?? ''}.`;
   };
   const causes: Cause[] = [];

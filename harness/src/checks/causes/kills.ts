@@ -1,10 +1,9 @@
 import { formatSeconds } from '../../support/duration.ts';
-import { plural } from '../../support/text.ts';
-import { shutdownMention } from '../../timeline/shutdown-log.ts';
 import type { Facts } from '../facts.ts';
 import type { Cause } from '../result.ts';
-import { closedAt, isKill, sightAt, unreadyAt, type Ending, type Shutdown } from '../shutdowns.ts';
-import { lastWords, placeOf, podsOfAll, recipeFor, sleepSecondsFor, sleepYaml } from './wording.ts';
+import type { Ending, Shutdown } from '../shutdowns.ts';
+import { announcedAt, closedAt, sightAt, unreadyAt } from '../sights.ts';
+import { lastWords, placeOf, podsOfAll, recipeFor, sleepFix, sleepSecondsFor, times } from './wording.ts';
 
 interface Kill {
   shutdown: Shutdown;
@@ -22,15 +21,13 @@ function read({ shutdown, ending }: Kill, { timeline }: Facts): Reading {
   const { signalAt, spec } = ending;
   const exit = ending.exit!;
   if (exit.reason === 'OOMKilled') return { as: 'memory' };
-  if (exit.latest < deadline - 1000) return { as: 'unexplained' };
+  if (exit.latest < pod.deletion!.earliest + pod.deletion!.graceMs - 500) return { as: 'unexplained' };
   if (signalAt > deadline - 2000 && spec.hook && !spec.sidecar) return { as: 'hook' };
 
   const before = Math.min(exit.earliest, deadline) - 500;
   const process = timeline.all('process').find((entry) => entry.pod === pod.id && entry.container === spec.name);
   const deaf =
-    process && !process.handlesSignal && process.at > signalAt
-      ? `its first process, ${process.command}, has no handler for SIGTERM`
-      : undefined;
+    process && !process.handlesSignal ? `its first process, ${process.command}, has no handler for SIGTERM` : undefined;
   const after = (at: number): string => formatSeconds(Math.max(0, at - signalAt));
   if (ending === main && pod.sights.port?.some(({ value }) => value === 'open')) {
     const unready = unreadyAt(pod) ?? Infinity;
@@ -40,21 +37,21 @@ function read({ shutdown, ending }: Kill, { timeline }: Facts): Reading {
       return { as: 'slow', sign: `it stopped accepting ${after(stoppedAt)} after SIGTERM, and did not exit` };
     if (unready < before)
       return { as: 'slow', sign: `its readiness turned ${after(unready)} after SIGTERM, and it did not exit` };
-    if (Number(sightAt(pod, 'answer', before)) >= 500)
-      return { as: 'slow', sign: 'it had begun to answer with errors' };
+    const errs = (at: number): boolean => Number(sightAt(pod, 'answer', at)) >= 500;
+    if (errs(before) && !errs(signalAt - 500)) return { as: 'slow', sign: 'it had begun to answer with errors' };
     if (keepalive(signalAt - 500) === 'on' && keepalive(before) === 'off')
       return { as: 'slow', sign: 'it had begun to close its connections' };
     const answering = `it still answered fresh connections as before, ${after(exit.at)} after SIGTERM`;
     if (deaf || exit.at - signalAt >= longAfterMs)
-      return { as: 'ignored', sign: deaf ? `${answering}: ${deaf}` : answering };
+      return { as: 'ignored', sign: deaf ? `${answering}, and ${deaf}` : answering };
     return { as: 'slow', sign: `it had only ${after(exit.at)} after SIGTERM` };
   }
-  const said = pod.logs.find(
-    ({ at, container, line }) => container === spec.name && at >= signalAt - 100 && shutdownMention(line),
-  );
-  if (said) return { as: 'slow', sign: `it logged a shutdown ${after(said.at)} after SIGTERM, and did not exit` };
+  const said = announcedAt(pod, spec.name, signalAt - 100);
+  if (said !== undefined)
+    return { as: 'slow', sign: `it logged a shutdown ${after(said)} after SIGTERM, and did not exit` };
   if (deaf) return { as: 'ignored', sign: deaf };
-  return process
+  // Node catches SIGTERM once even with no handler of the program's, so only a reading after the signal counts.
+  return process && process.at > signalAt
     ? { as: 'slow', sign: `its first process, ${process.command}, handles SIGTERM, and did not exit` }
     : { as: 'unexplained' };
 }
@@ -71,27 +68,26 @@ function explain(kills: Kill[], facts: Facts): Cause {
   switch (reading.as) {
     case 'memory':
       return outOfMemory(`${killed}, out of memory${memoryLimit ? ` at its limit of ${memoryLimit}` : ''}.`, place);
-    case 'hook': {
-      const sleep = sleepSecondsFor(facts);
+    case 'hook':
       return {
         id: 'grace-exceeded',
         evidence: `${atDeadline}. Its preStop hook (${hook!.action}) used that up, which left about 2 s for the shutdown.`,
-        fix: `The grace period includes the hook. ${place}:\n${sleepYaml(sleep)}\n${placeOf(facts, 'pod')}:\n  terminationGracePeriodSeconds: ${Math.max(60, sleep + 30)}`,
+        fix: `The grace period includes the hook. ${sleepFix(facts, shutdown, ending, sleepSecondsFor(facts))}`,
       };
-    }
     case 'slow':
       return {
         id: 'grace-exceeded',
         evidence: `${atDeadline}: ${reading.sign}.`,
         fix:
-          `End the shutdown within the ${formatSeconds(shutdown.deadline - ending.signalAt)} that the hook leaves: answer with "Connection: close" once it starts, ` +
-          `give each phase a timeout, and then exit. If the work truly needs longer, raise terminationGracePeriodSeconds. ${placeOf(facts, 'pod')}.\n${recipeFor(facts)}`,
+          `End the shutdown within the ${formatSeconds(shutdown.deadline - ending.signalAt)} that it has from SIGTERM: ` +
+          (facts.workload?.hasService ? 'answer with "Connection: close" once it starts, ' : 'stop taking new work, ') +
+          `give each phase a timeout, and then exit. ${placeOf(facts, 'pod')}, raise terminationGracePeriodSeconds only if the work needs longer.\n${recipeFor(facts)}`,
       };
     case 'ignored':
       return {
         id: 'signal-ignored',
         evidence: `${atDeadline}: ${reading.sign}.`,
-        fix: `${place}: make the server the first process (an exec-form command, or \`exec\` before the last line of a shell script), and have it drain and exit on SIGTERM.\n${recipeFor(facts)}`,
+        fix: `${place}: have the program handle SIGTERM, finish its work and exit. If a shell or a wrapper starts it, make it the first process, with an exec-form command or \`exec\` on the script's last line.\n${recipeFor(facts)}`,
       };
     case 'unexplained':
       return {
@@ -127,18 +123,11 @@ export function killCauses(facts: Facts): Cause[] {
 
 /** Containers that were killed and restarted in a pod that nobody had deleted. */
 export function crashCauses(facts: Facts): Cause[] {
-  const since = (facts.timeline.last('load')?.at ?? facts.firstFaultAt) - 1000;
-  const crashes = facts.timeline.pods
-    .all()
-    .filter((pod) => !facts.shutdownOf(pod.id)?.harmed)
-    .flatMap((pod) =>
-      pod.crashes.filter((crash) => isKill(crash) && crash.finishedAt >= since).map((crash) => ({ pod, ...crash })),
-    );
-  return Map.groupBy(crashes, ({ reason }) => reason)
+  return Map.groupBy(facts.crashes, ({ reason }) => reason)
     .entries()
     .map(([reason, group]): Cause => {
       const [{ pod, container }] = group as [(typeof group)[number]];
-      const what = `Container "${container}" of ${pod.state.name} was killed and restarted (${plural(group.length, 'time')} in all)`;
+      const what = `Container "${container}" of ${pod.state.name} was killed and restarted ${times(group.filter((crash) => crash.pod === pod).length)}`;
       if (reason === 'OOMKilled') return outOfMemory(`${what}, out of memory.`, placeOf(facts, { container }));
       const probe = pod.events.findLast(({ message }) => /^(Liveness|Startup) probe/.test(message))?.message;
       return {

@@ -5,7 +5,7 @@ import type { Blames } from '../blame.ts';
 import type { Facts } from '../facts.ts';
 import { summarize } from '../requests.ts';
 import type { Cause } from '../result.ts';
-import { lastWords, placeOf, podsOfAll, sleepSecondsFor, sleepYaml } from './wording.ts';
+import { lastWords, placeOf, podsOfAll, sleepFix, sleepSecondsFor } from './wording.ts';
 
 /** What a pod that is not ready has shown of why. */
 function symptoms(pod: Pod | undefined): string {
@@ -13,7 +13,7 @@ function symptoms(pod: Pod | undefined): string {
   const crash = pod.crashes.at(-1) ?? pod.exits.values().next().value;
   const probe = pod.events.findLast(({ reason }) => reason === 'Unhealthy')?.message;
   const symptom = crash ? `exited with ${crash.code} (${crash.reason})` : probe ? `says: ${probe}` : 'is not ready';
-  return ` ${pod.state.name} ${symptom}.${lastWords(pod)}`;
+  return ` ${pod.state.name} ${symptom.replace(/\.?\s*$/, '.')}${lastWords(pod)}`;
 }
 
 const unready = ({ timeline }: Facts): Pod[] => timeline.pods.all().filter((pod) => isCurrent(pod) && !pod.state.ready);
@@ -26,7 +26,7 @@ const restFix =
 export function unhealthyAtRest({ resting, unexplained }: Blames): Cause | undefined {
   if (!resting) return undefined;
   const failures = [...(unexplained?.failures ?? []), ...resting.failures];
-  const evidence = `${plural(failures.length, 'request')} failed on undisturbed pods, ${formatCount(resting.failures.length)} of them after all had settled (${summarize(failures)}).`;
+  const evidence = `${plural(failures.length, 'request')} failed with no start or stop to explain it, and ${formatCount(resting.failures.length)} came after all had settled (${summarize(failures)}).`;
   return { id: 'unhealthy-baseline', evidence, fix: restFix };
 }
 
@@ -65,7 +65,8 @@ export function hookFailed(facts: Facts): Cause | undefined {
   );
   const [first] = failed;
   if (!first) return undefined;
-  const { spec, hookFailure } = first.endings.find((ending) => ending.hookFailure)!;
+  const ending = first.endings.find((each) => each.hookFailure)!;
+  const { spec, hookFailure } = ending;
   const error = hookFailure!.error
     ? ` The kubelet says: ${hookFailure!.error.replace(/.*unable to start container process: /s, '').slice(0, 300)}`
     : '';
@@ -73,7 +74,7 @@ export function hookFailed(facts: Facts): Cause | undefined {
     id: 'hook-failed',
     evidence:
       `In ${podsOfAll(failed.length, facts)}, the preStop hook (${spec.hook?.action}) failed ` +
-      `${formatSeconds(hookFailure!.at - first.deletedAt)} after deletion, and SIGTERM followed at once.${error}`,
-    fix: `${placeOf(facts, { container: spec.name })}, use the sleep action, which needs no program in the image:\n${sleepYaml(sleepSecondsFor(facts))}`,
+      `${formatSeconds(Math.max(0, hookFailure!.at - first.deletedAt))} after deletion, and SIGTERM followed at once.${error}`,
+    fix: `Mend the hook, or use the sleep action, which needs no program in the image. ${sleepFix(facts, first, ending, sleepSecondsFor(facts))}`,
   };
 }

@@ -1,11 +1,14 @@
 import { formatSeconds } from '../../support/duration.ts';
+import { largest, smallest } from '../../support/extremes.ts';
 import { plural } from '../../support/text.ts';
-import { earlyLeaver, type Blame, type Blamed, type Blames } from '../blame.ts';
+import type { Pod } from '../../timeline/pods.ts';
+import type { Blame, Blamed, Blames } from '../blame.ts';
 import type { Facts, Failed } from '../facts.ts';
+import { earlyLeaver } from '../leavers.ts';
 import { summarize } from '../requests.ts';
 import type { Cause } from '../result.ts';
 import type { Shutdown } from '../shutdowns.ts';
-import { largest, lastWords, placeOf, podsOfAll, recipeFor, sleepSecondsFor, sleepYaml, smallest } from './wording.ts';
+import { lastWords, placeOf, podsOfAll, recipeFor, sleepFix, sleepSecondsFor, times } from './wording.ts';
 
 type Explainer = (blamed: Blamed, facts: Facts) => Omit<Cause, 'id'>;
 
@@ -14,9 +17,25 @@ const endOf = ({ at, ms }: Failed): number => at + ms;
 const eachShutdown = ({ byPod }: Blamed, facts: Facts): [Shutdown, Failed[]][] =>
   [...byPod].map(([pod, failures]) => [facts.shutdownOf(pod.id)!, failures]);
 
+/** Pods that had been ready, and were not when the Service emptied, though nobody had deleted them. */
+const lapsed = ({ timeline, vacancies }: Facts): Pod[] =>
+  timeline.pods
+    .all()
+    .filter(({ readyAt = Infinity, deletion }) =>
+      vacancies.some(({ from }) => readyAt < from - 1000 && from + 1500 < (deletion?.earliest ?? Infinity)),
+    );
+
 const noCapacity: Explainer = ({ failures }, facts) => {
   const { type, strategy, replicas = 2 } = facts.workload!;
   const longest = largest([0, ...facts.vacancies.map(({ from, to }) => to - from)]);
+  const empty = `no pod was ready for ${formatSeconds(longest)}${facts.vacancies.length > 1 ? ` at the longest, ${times(facts.vacancies.length)}` : ''} (${summarize(failures)})`;
+  const unready = lapsed(facts);
+  if (unready.length > 0) {
+    return {
+      evidence: `${plural(unready.length, 'pod')} that nobody had deleted stopped being ready, and ${empty}.`,
+      fix: 'Find out from the report why their readiness probe failed. If the load of a lost pod is too much for the rest, add a replica or lower --rate.',
+    };
+  }
   const rolling = {
     Deployment: '  strategy: { type: RollingUpdate, rollingUpdate: { maxSurge: 1, maxUnavailable: 0 } }',
     DaemonSet: '  updateStrategy: { rollingUpdate: { maxSurge: 1, maxUnavailable: 0 } }',
@@ -26,7 +45,7 @@ const noCapacity: Explainer = ({ failures }, facts) => {
   );
   const shape = type === 'DaemonSet' ? 'a DaemonSet' : `${plural(replicas, 'replica')} and the ${strategy} strategy`;
   return {
-    evidence: `With ${shape}, no pod was ready ${plural(facts.vacancies.length, 'time')}, for up to ${formatSeconds(longest)} (${summarize(failures)}).`,
+    evidence: `With ${shape}, ${empty}.`,
     fix: `${placeOf(facts, 'spec')}:\n${lines.join('\n') || `  replicas: ${replicas + 1}`}`,
   };
 };
@@ -41,12 +60,14 @@ const sidecarOrder: Explainer = (blamed, facts) => {
     evidence:
       `In ${podsOfAll(pods.length, facts)}, container "${leaver.spec.name}" was stopped ${since(leaver.signalAt)} after deletion, while ` +
       `"${stayer.spec.name}" ran until ${since(stayer.exit?.at ?? shutdown.exitAt)}. Errors began at ${since(endOf(first!))} (${summarize(blamed.failures)}).`,
-    fix: `${placeOf(facts, { container: leaver.spec.name })}: make it a native sidecar, which stops after the others. Move it to initContainers, with:\n  restartPolicy: Always`,
+    fix: `${placeOf(facts, { container: leaver.spec.name })}: give it a preStop sleep that outlasts "${stayer.spec.name}". If it only helps that one, make it a native sidecar instead, which stops after the others. Move it to initContainers, with:\n  restartPolicy: Always`,
   };
 };
 
 const readyTooEarly: Explainer = ({ failures, byPod }, facts) => {
-  const longest = largest([...byPod].map(([pod, own]) => endOf(own.at(-1)!) - (pod.readyAt ?? own[0]!.at)));
+  const longest = largest(
+    [...byPod].map(([pod, own]) => own.at(-1)!.at - Math.min(pod.readyAt ?? Infinity, own[0]!.at)),
+  );
   const { specs } = byPod.keys().next().value!;
   const { name, hasReadinessProbe } = specs.find((spec) => spec.name === facts.workload?.serving) ?? specs[0]!;
   const place = placeOf(facts, { container: name });
@@ -62,37 +83,37 @@ const readyTooEarly: Explainer = ({ failures, byPod }, facts) => {
 
 const routingLag: Explainer = (blamed, facts) => {
   const pods = eachShutdown(blamed, facts).map(([shutdown, own]) => {
-    const stoppedAt = Math.min(shutdown.stoppedAt ?? Infinity, endOf(own[0]!));
+    const stoppedAt = Math.min(shutdown.stoppedAt ?? Infinity, smallest(own.map(endOf)));
     return {
       shutdown,
       after: Math.max(0, stoppedAt - shutdown.deletedAt),
       more: Math.max(0, own.at(-1)!.at - stoppedAt),
     };
   });
-  const { main, deadline, deletedAt } = pods[0]!.shutdown;
+  const { shutdown: first } = pods[0]!;
   const sleep = Math.max(
     sleepSecondsFor(facts),
     Math.ceil(largest(pods.map(({ after, more }) => after + more)) / 1000) + 2,
   );
-  const grace =
-    deadline - deletedAt < (sleep + 5) * 1000
-      ? `\n${placeOf(facts, 'pod')}:\n  terminationGracePeriodSeconds: ${Math.max(60, sleep + 30)}`
-      : '';
   const routes = new Set(blamed.failures.map(({ route }) => route));
   const sender = routes.has('url') ? 'the ingress' : routes.has('gateway') ? 'the gateway' : 'the Service';
   return {
     evidence:
       `${podsOfAll(pods.length, facts)} stopped listening ${formatSeconds(smallest(pods.map(({ after }) => after)))} after deletion, and ` +
-      `${sender} sent to them for ${formatSeconds(largest(pods.map(({ more }) => more)))} more (${summarize(blamed.failures)}).`,
+      `${sender} sent to ${pods.length === 1 ? 'it' : 'them'} for ${formatSeconds(largest(pods.map(({ more }) => more)))} more (${summarize(blamed.failures)}).`,
     fix: facts.workload?.listsUnready
       ? 'Take publishNotReadyAddresses off the Service that carries traffic: it keeps a terminating pod listed to the end.'
-      : `${placeOf(facts, { container: main.spec.name })}:\n${sleepYaml(sleep)}${grace}`,
+      : first.main.hookFailure
+        ? `This follows from the failed hook, which must hold SIGTERM back for ${sleep} s.`
+        : sleepFix(facts, first, first.main, sleep),
   };
 };
 
 /** When the first failures ended, measured from SIGTERM. */
 function onset(pods: [Shutdown, Failed[]][]): string {
-  const ms = smallest(pods.map(([{ main }, own]) => smallest(own.map(endOf)) - main.signalAt));
+  // A native sidecar that takes the traffic gets its signal last, once the application behind it has gone.
+  const signalOf = ({ main, endings }: Shutdown): number => (main.spec.sidecar ? endings[0]! : main).signalAt;
+  const ms = smallest(pods.map(([shutdown, own]) => smallest(own.map(endOf)) - signalOf(shutdown)));
   return ms < -250
     ? `${formatSeconds(-ms)} before SIGTERM, in the hook`
     : `${formatSeconds(Math.max(0, ms))} after SIGTERM`;
@@ -119,10 +140,10 @@ const requestsCut: Explainer = (blamed, facts) => {
 
 const unexplained: Explainer = ({ failures, byPod }, facts) => {
   const [pod] = byPod.keys();
-  const from = formatSeconds(smallest(failures.map(({ at }) => at)) - facts.firstFaultAt);
+  const from = formatSeconds(Math.max(0, failures[0]!.at - facts.firstFaultAt));
   const crash = pod?.crashes.at(-1);
   const where = pod
-    ? `on ${plural(byPod.size, 'pod')}, whether or not starting or stopping`
+    ? `on ${plural(byPod.size, 'pod')}, with no start or stop to explain it`
     : 'and no pod was seen to cause them';
   return {
     evidence:

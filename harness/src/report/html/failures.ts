@@ -1,5 +1,5 @@
 import type { Blame, Blames } from '../../checks/blame.ts';
-import { largest, smallest } from '../../checks/causes/wording.ts';
+import { largest, smallest } from '../../support/extremes.ts';
 import type { Facts, Failed } from '../../checks/facts.ts';
 import { summarize } from '../../checks/requests.ts';
 import type { ScenarioResult } from '../../checks/result.ts';

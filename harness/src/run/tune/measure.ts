@@ -1,6 +1,7 @@
-import { blameFailures, earlyLeaver } from '../../checks/blame.ts';
-import { largest, smallest } from '../../checks/causes/wording.ts';
+import { blameFailures } from '../../checks/blame.ts';
 import { factsOf } from '../../checks/facts.ts';
+import { earlyLeaver } from '../../checks/leavers.ts';
+import { largest, smallest } from '../../support/extremes.ts';
 import type { Timeline } from '../../timeline/timeline.ts';
 
 /** What a run showed of a workload's shutdown, at its worst. */
@@ -11,7 +12,7 @@ export interface Measurement {
   /** How long the pods kept accepting, from the deletion and from SIGTERM. */
   acceptsMs: number;
   acceptsAfterSignalMs: number;
-  /** From the deletion, and from SIGTERM, to the last exit. Absent if a kill cut that short. */
+  /** From the deletion, and from SIGTERM, to the last exit. Absent if a kill cut that short, or none was seen. */
   exits?: { ms: number; afterSignalMs: number };
   hookFailed: boolean;
   /** Containers that stopped while another needed them. */
@@ -26,18 +27,19 @@ export function measure(timeline: Timeline): Measurement {
   const ingressLags = [...(blames['routing-lag']?.byPod ?? [])].flatMap(([pod, failures]) =>
     failures.filter(({ route }) => route === 'url').map(({ at }) => at - pod.deletion!.at),
   );
-  const killed = shutdowns.some(({ endings }) => endings.some((ending) => ending.killed));
+  const whole =
+    shutdowns.length > 0 && shutdowns.every(({ endings }) => endings.every(({ exit, killed }) => exit && !killed));
   const leavers = [...(blames['sidecar-order']?.byPod ?? [])].map(
     ([pod, [first]]) => earlyLeaver(facts.shutdownOf(pod.id)!, first!)!.spec.name,
   );
   return {
     lagMs: Math.max(facts.settings.lagMs, largest(ingressLags)),
     lagMeasured: largest(ingressLags) > facts.settings.lagMs,
-    acceptsMs: smallest(shutdowns.map((each) => stopOf(each) - each.deletedAt)),
-    acceptsAfterSignalMs: killed
+    acceptsMs: shutdowns.length > 0 ? smallest(shutdowns.map((each) => stopOf(each) - each.deletedAt)) : 0,
+    acceptsAfterSignalMs: !whole
       ? 0
       : Math.max(0, smallest(shutdowns.map((each) => stopOf(each) - each.main.signalAt))),
-    exits: killed
+    exits: !whole
       ? undefined
       : {
           ms: largest(shutdowns.map(({ exitAt, deletedAt }) => exitAt - deletedAt)),

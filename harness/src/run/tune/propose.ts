@@ -35,9 +35,7 @@ export function propose(target: Target, seen: Measurement, troubles: Troubles): 
   const main = staying.find(({ name }) => name === target.serving?.container) ?? staying[0]!;
   const reasons: string[] = [];
 
-  const hook = target.service
-    ? hookFor(main, seen, troubles, reasons)
-    : { seconds: Math.min(hookSeconds(main) ?? 0, standard.hookSeconds), drainMs: seen.exits?.afterSignalMs };
+  const hook = target.service ? hookFor(main, seen, troubles, reasons) : hookAsWritten(main, seen);
   // The standard's 60 s is passed only when the lag leaves no room to drain within it.
   const limit =
     hook.seconds + leastDrainSeconds > standard.graceSeconds
@@ -92,6 +90,12 @@ export function propose(target: Target, seen: Measurement, troubles: Troubles): 
   return { patch, reasons, provisional: hook.drainMs === undefined, sleepSeconds: hook.seconds };
 }
 
+/** With no traffic to wait for, the hook stays, and the grace period must hold all of it. */
+function hookAsWritten(main: V1Container, { exits }: Measurement): { seconds: number; drainMs?: number } {
+  const seconds = hookSeconds(main);
+  return { seconds: seconds ?? 0, drainMs: seconds === undefined ? exits?.ms : exits?.afterSignalMs };
+}
+
 /** The hook, how long it sleeps, and how long the pod needs after that. */
 function hookFor(
   main: V1Container,
@@ -103,18 +107,19 @@ function hookFor(
   const marginMs = Math.max(2000, seen.lagMs / 5);
   const script = written?.exec?.command && shellScript(written.exec.command);
   // A hook that does real work, such as asking nginx to quit, stays, and a sleep goes before it.
-  const works = hookSeconds(main) === undefined && !troubles.hookFailed;
-  const keptMs = works
-    ? seen.acceptsMs - troubles.addedSeconds * 1000
-    : troubles.leavers.length > 0
-      ? 0
-      : seen.acceptsAfterSignalMs;
+  const busy = hookSeconds(main) === undefined && !troubles.hookFailed;
+  const ownMs = Math.max(0, seen.acceptsMs - troubles.addedSeconds * 1000);
+  // Nothing can go before a request. If it is too brief, it goes, and the time that it gave goes with it.
+  const works = busy && (written?.exec !== undefined || ownMs >= seen.lagMs + marginMs);
+  if (busy && !works)
+    reasons.push('The sleep replaces the httpGet hook. Move what that did into the handler of SIGTERM.');
+  const keptMs = works ? ownMs : troubles.leavers.length > 0 ? 0 : seen.acceptsAfterSignalMs;
   const seconds = Math.max(0, Math.ceil((seen.lagMs + marginMs - keptMs) / 1000));
   reasons.push(
     `sleep = lag ${formatSeconds(seen.lagMs)}${seen.lagMeasured ? ' (measured on the ingress)' : ''} + margin ${formatSeconds(marginMs)} ` +
       `− ${formatSeconds(keptMs)} that the pods keep accepting by themselves → ${seconds} s`,
   );
-  if (works && (seconds === 0 || written?.exec)) {
+  if (works) {
     const drainMs = seen.exits && seen.exits.ms - troubles.addedSeconds * 1000;
     if (seconds === 0) return { seconds, drainMs };
     const command =

@@ -1,0 +1,23 @@
+import type { Failed } from './facts.ts';
+import type { Ending, Shutdown } from './shutdowns.ts';
+import { isRefusal } from './suspects.ts';
+
+/** The container whose end a pod's failures began with, while one that it served still had time to run. */
+export function earlyLeaver({ endings, main }: Shutdown, first: Failed): Ending | undefined {
+  const began = first.at + first.ms;
+  const mainAsleep = began < main.signalAt - 250;
+  // At a low rate the first failure can be a while in coming. That is safe to allow while nothing else has changed.
+  const leftThen = ({ signalAt, exit }: Ending): boolean =>
+    exit !== undefined && began >= signalAt - 250 && first.at <= exit.latest + (mainAsleep ? 1500 : 250);
+  const outlives = (ending: Ending, leaver: Ending): boolean =>
+    (ending.exit?.latest ?? Infinity) >= leaver.exit!.earliest;
+  const ordinary = endings.filter(({ spec }) => !spec.sidecar);
+  if (!isRefusal(first)) {
+    const leaver = ordinary.find((ending) => ending !== main && leftThen(ending) && outlives(main, ending));
+    // Once both have their signal, a cut is the main container's own doing, and so is an error from before the exit.
+    if (leaver && (mainAsleep || (first.error === 'status' && began >= leaver.exit!.earliest - 100))) return leaver;
+  }
+  // A proxy in front of the application, which left while the application's hook still ran.
+  const application = ordinary[0]!;
+  return application !== main && leftThen(main) && began < application.signalAt - 250 ? main : undefined;
+}
