@@ -18,7 +18,7 @@ spec:
           command:
             - sh
             - -c
-            - cd /tls && openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=edge -keyout edge.pem.key -out edge.pem
+            - cd /tls && openssl req -config /dev/null -x509 -newkey rsa:2048 -nodes -subj /CN=edge -keyout edge.pem.key -out edge.pem
           volumeMounts: [{ name: tls, mountPath: /tls }]
       containers:
         - name: haproxy

@@ -31,9 +31,7 @@ kind: ConfigMap
 metadata: { name: http2 }
 data:
   server.js: |
-    const sessions = new Set();
     const server = require('node:http2').createServer().listen(3000);
-    server.on('session', (session) => sessions.add(session.on('close', () => sessions.delete(session))));
     server.on('stream', (stream) => {
       stream.on('error', () => {}).resume();
       setTimeout(() => {
@@ -45,6 +43,4 @@ data:
     process.on('SIGTERM', () => {
       if (process.env.ABRUPT) process.exit(0);
       server.close(() => process.exit(0));
-      for (const session of sessions) session.goaway(0, 2 ** 31 - 1);
-      setTimeout(() => sessions.forEach((session) => session.close()), 1000);
     });

@@ -66,9 +66,8 @@ export class Http2Connection implements Connection {
         if (!reply && (stream.rstCode === refusedStream || stream.id! > this.#lastStream)) {
           return done({ error: 'cut', detail: 'REFUSED_STREAM' });
         }
-        // On a connection that lives on, or after a GOAWAY that owns to the stream, it was no race.
-        const unanswered = !reply && this.#served && this.#session!.destroyed && this.#lastStream === Infinity;
-        done({ error: 'cut', ...failure, unanswered });
+        // HTTP/2 has no idle race: a server that closes says GOAWAY, and which streams it has not begun.
+        done({ error: 'cut', ...failure });
       })
       .resume();
   }

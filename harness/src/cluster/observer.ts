@@ -134,7 +134,7 @@ export class Observer {
 
   #readLogs(pod: Pod, follow: boolean): void {
     const { namespace, redact = shutdownMention } = this.#observed;
-    for (const { name: container } of pod.specs) {
+    for (const { name: container } of pod.state.containers) {
       const reading = lastLines(this.#api, { namespace, pod: pod.state.name, container }, follow).then((lines) => {
         for (const { stamp, line } of lines) {
           const kept = redact(line)?.slice(0, 2000);

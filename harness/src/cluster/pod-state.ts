@@ -40,7 +40,8 @@ export function stateOf(pod: V1Pod, gone: boolean, timeOf: TimeOf): PodState {
     deletion: deletionTimestamp && { stampedAt: timeOf(deletionTimestamp) - graceSeconds * 1000, graceSeconds },
     gone: gone || undefined,
     containers: statusesOf(pod)
-      .filter((status) => names.has(status.name))
+      // An init container matters only until it has succeeded.
+      .filter(({ name, state }) => names.has(name) || state?.terminated?.exitCode !== 0)
       .map(({ name, state, lastState, restartCount }) => ({
         name,
         running: state?.running !== undefined,
