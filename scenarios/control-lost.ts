@@ -6,6 +6,7 @@ export default defineScenario({
   target: sampleOn(['postgres'], { command: ['node', '/app/defects/loses-work.mjs'] }),
   traffic: [{ path: '/orders' }],
   rate: 150,
+  ease: true,
   ledger: sampleLedger,
   faults: [deletePod()],
 });

@@ -6,6 +6,7 @@ export default defineScenario({
   target: sampleOn(['postgres']),
   traffic: [{ path: '/orders' }],
   rate: 150,
+  ease: true,
   // Long enough for three liveness probes to fail, if liveness followed the database.
   faults: [outage({ dependency: 'postgres', hold: '25s' })],
   checks: {

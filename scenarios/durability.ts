@@ -6,6 +6,7 @@ export default defineScenario({
   target: sampleOn(['postgres', 'kafka']),
   traffic: [{ path: '/orders' }],
   rate: 150,
+  ease: true,
   ledger: { ...sampleLedger, read: '/deliveries/{{key}}', within: '30s' },
   faults: [rollout({ image: 'order-service:2.2.0' }), deletePod(), forceKill()],
   checks: {

@@ -1,3 +1,4 @@
+import { idleMeter } from './node-cpu.ts';
 import type { Recorder } from './recorder.ts';
 
 /** A request that is this late is counted as unsent. One that is less late goes out now. */
@@ -17,9 +18,10 @@ export function pace(rate: number, send: () => boolean, recorder: Recorder): () 
   let reportedAt = due;
   let gapMs = 0;
   let stopped = false;
+  const idle = idleMeter();
 
   function report(now: number): void {
-    recorder.record('pace', { gapMs: Math.round(gapMs * 10) / 10 });
+    recorder.record('pace', { gapMs: Math.round(gapMs * 10) / 10, idle: idle() });
     [reportedAt, gapMs] = [now, 0];
   }
 

@@ -4,6 +4,7 @@ import { within, type Facts, type Failed } from './facts.ts';
 import { earlyLeaver } from './leavers.ts';
 import type { Shutdown } from './shutdowns.ts';
 import { closedAt, sightAt } from './sights.ts';
+import { starvation } from './starvation.ts';
 import { isIngressError, isRefusal, podFinder } from './suspects.ts';
 
 /** What a failed request is put down to. The last three do not count against the workload. */
@@ -53,6 +54,7 @@ export function blameFailures(facts: Facts): Blames {
   const sidecars = new Map<Shutdown, boolean>();
   const settledAt = facts.timeline.last('settled')?.at ?? -1;
   const restsFrom = settledAt >= (facts.timeline.last('fault')?.at ?? Infinity) ? settledAt : Infinity;
+  const isStarved = starvation(facts);
   const stalls = facts.timeline.all('stall').filter(({ ms }) => ms >= 1000);
 
   function isWarming(failure: Failed, pod: Pod): boolean {
@@ -94,6 +96,7 @@ export function blameFailures(facts: Facts): Blames {
     if (waited && stalls.some((stall) => stall.at < at + ms && stall.at + stall.ms > at)) return 'doubtful';
     if (at + ms < facts.firstFaultAt) return 'baseline';
     if (within(facts.outages, at + ms) || within(facts.outages, at)) return 'expected';
+    if (isStarved(failure, pod)) return 'doubtful';
     if (error === 'no-endpoint') return 'no-capacity';
     const couldBeVacancy = !failure.pod && (isRefusal(failure) || isIngressError(failure));
     if (couldBeVacancy && within(facts.vacancies, at, failure.route === 'url' ? 30_000 : kubeProxyMs))

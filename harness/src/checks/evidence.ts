@@ -50,7 +50,7 @@ export function missingEvidence(facts: Facts, requests: Requests, { doubtful }: 
     ...new Set(timeline.all('gap').map(({ reason }) => reason)),
     requests.unsent > 0 && `${plural(requests.unsent, 'request')} could not be sent on time.${stalled}`,
     doubtful &&
-      `${plural(doubtful.failures.length, 'request')} failed while the harness or the cluster was running late (${summarize(doubtful.failures)}).`,
+      `${plural(doubtful.failures.length, 'request')} failed while the harness or the cluster was running late or had no CPU to spare (${summarize(doubtful.failures)}).`,
   ].filter(Boolean);
   if (evidence.length === 0) return [];
   return [

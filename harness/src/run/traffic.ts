@@ -57,7 +57,10 @@ export async function warmUp(stage: Stage, agent: Agent): Promise<Plan> {
     readiness: request.path === target.readiness?.path && target.readiness.port === podPort,
   }));
   const first = { ...requests[0]!, paths: [requests[0]!.path] };
-  const aloneMs = Math.min(...byPod.map((successes) => Math.max(...successes.map(({ ms }) => ms))));
+  const quickestMs = requests.map((_, index) => Math.min(...byPod.map((successes) => successes[index]!.ms)));
+  const aloneMs = Math.max(...quickestMs);
+  const weights = requests.reduce((sum, { weight }) => sum + weight, 0);
+  const meanMs = requests.reduce((sum, { weight }, index) => sum + (quickestMs[index]! * weight) / weights, 0);
   const { host: _, ...headers } = first.headers;
   const [rate] = await Promise.all([
     subject.rate ?? sustainableRate(warming, addresses[0]!, requests, pods.length, aloneMs),
@@ -76,7 +79,9 @@ export async function warmUp(stage: Stage, agent: Agent): Promise<Plan> {
   const { load: bulkRate, requestTimeout: timeoutMs } = scenario;
   // A service that falls behind, on a busy machine for one, must not be driven into timeouts by a rate of our choosing.
   const easeAt =
-    subject.rate === undefined ? Math.max(16, Math.ceil(((rate / routes.length) * aloneMs * 3) / 1000)) : undefined;
+    (scenario.ease ?? subject.rate === undefined)
+      ? Math.max(16, Math.ceil(((rate / routes.length) * meanMs * 3) / 1000))
+      : undefined;
   return {
     routes,
     rate,

@@ -12,6 +12,7 @@ export const sample = {
     { path: '/reports/sales', weight: 2 },
   ],
   rate: 300,
+  ease: true,
   load: 100,
 } satisfies Scenario;
 

@@ -46,8 +46,8 @@ export interface EntryKinds {
   stall: { ms: number };
   /** One second of one route: requests by latency in ms, to two digits. */
   latency: { route: Route; counts: Record<string, number> };
-  /** The longest time between two probes in the second before `at`. */
-  pace: { gapMs: number };
+  /** In the second before `at`: the longest time between two probes, and the share of the node's CPU that was idle. */
+  pace: { gapMs: number; idle?: number };
   ledger: { acknowledged: number; lost: Write[]; repeated: Write[] };
   /** The answer of a scenario's own check. */
   check: { name: string; problem?: string };

@@ -57,6 +57,7 @@ export const controls = ({ agents }: ParsedScenario): ParsedScenario[] =>
       faults: ['deletePod'],
       lag: '2s',
       rate: 90,
+      ease: true,
       expect: { cause },
     });
   });

@@ -1,0 +1,18 @@
+import { readFileSync } from 'node:fs';
+
+/** Gives a function that tells what share of the node's CPU was idle since its last call. Only Linux tells that. */
+export function idleMeter(): () => number | undefined {
+  if (process.platform !== 'linux') return () => undefined;
+  const read = (): { idle: number; all: number } => {
+    const ticks = readFileSync('/proc/stat', 'latin1').split('\n', 1)[0]!.split(/ +/).slice(1, 9).map(Number);
+    return { idle: ticks[3]! + ticks[4]!, all: ticks.reduce((sum, each) => sum + each) };
+  };
+  let last = read();
+  return () => {
+    const before = last;
+    last = read();
+    return last.all > before.all
+      ? Math.round(((last.idle - before.idle) / (last.all - before.all)) * 100) / 100
+      : undefined;
+  };
+}

@@ -1,0 +1,36 @@
+import type { Pod } from '../timeline/pods.ts';
+import type { Facts, Failed } from './facts.ts';
+import { isRefusal } from './suspects.ts';
+
+const leastIdle = 0.03;
+/** A pod that starves fails its readiness probes too, and takes this long to be listed again. */
+const recoveryMs = 15_000;
+
+/**
+ * Tells which failures came of a node with no CPU to spare: a wait in vain on a pod that was still there, and then
+ * the want of a ready pod. It must be asked about failures in the order of their time.
+ */
+export function starvation(facts: Facts): (failure: Failed, pod: Pod | undefined) => boolean {
+  const seconds = facts.timeline.all('pace').filter(({ idle = 1 }) => idle < leastIdle);
+  const full = new Set(seconds.map(({ at }) => Math.floor(at / 1000)));
+  // A late report leaves a second with none.
+  const wasFull = (at: number): boolean => [0, 1].some((later) => full.has(Math.floor(at / 1000) + later));
+  let starvedAt = -Infinity;
+  return (failure, pod) => {
+    const { at, ms, error } = failure;
+    if (error === 'timeout' || error === 'unreachable') {
+      const hadClosed =
+        pod?.deletion &&
+        (at >= (pod.goneAt ?? Infinity) ||
+          pod.sights.port?.some(
+            (sight) => sight.value === 'refused' && sight.at >= pod.deletion!.earliest && sight.at <= at + 100,
+          ));
+      const hadExited = at >= (facts.shutdownOf(pod?.id)?.main.exit?.earliest ?? Infinity);
+      const starved = !hadClosed && !hadExited && wasFull(at) && wasFull(at + ms / 2);
+      if (starved && pod) starvedAt = at + ms;
+      return starved;
+    }
+    const foundNoPod = error === 'no-endpoint' || (!pod && isRefusal(failure));
+    return foundNoPod && at <= starvedAt + recoveryMs;
+  };
+}
