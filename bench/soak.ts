@@ -17,7 +17,7 @@ export async function benchSoak(): Promise<Row[]> {
   );
   const run = execa('node', [bin, 'run', file, '--json', '--out', join(scratch, 'soak')], { reject: false });
   const samples: { harness: number; agent: number; conntrack: number }[] = [];
-  const read = 'cat /proc/sys/net/netfilter/nf_conntrack_count; cat /proc/$(pgrep -of "^node -e.*agent.mjs")/status';
+  const read = 'cat /proc/sys/net/netfilter/nf_conntrack_count; cat /proc/$(pgrep -of "^node .*agent.mjs")/status';
   while (samples.length < 57) {
     await sleep(10_000);
     const node = await onNode(['sh', '-c', read]);

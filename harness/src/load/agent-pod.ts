@@ -60,7 +60,7 @@ export function agentPod(runId: string, index: number, options: AgentOptions, im
       enableServiceLinks: false,
       securityContext: { runAsNonRoot: true, runAsUser: 65_532, seccompProfile: { type: 'RuntimeDefault' } },
       containers: [
-        container('agent', images[0]!, ['node', '-e', unpackAndRun], '60m', '1Gi'),
+        container('agent', images[0]!, ['node', '--max-semi-space-size=4', '-e', unpackAndRun], '60m', '1Gi'),
         container('gateway', images[1]!, ['nginx', '-e', 'stderr', '-c', '/no502/nginx.conf'], '10m', '256Mi'),
       ],
       volumes: [
