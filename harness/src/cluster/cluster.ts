@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { V1Node } from '@kubernetes/client-node';
 import { InputError, SetupError } from '../support/errors.ts';
 import { poll } from '../support/poll.ts';
@@ -23,7 +24,14 @@ export const warmName = (): string => process.env.NO502_CLUSTER || 'no502';
 export const temporaryName = (): string => `no502-run-${process.pid}-${newRunId()}`;
 
 async function connect(name: string, nodes: string[], signal: AbortSignal): Promise<Cluster> {
-  const [text, { KubeConfig }] = await Promise.all([kubeconfigOf(name), kubernetes()]);
+  // A `cluster up` in another shell may not have got that far yet.
+  const read = async (triesLeft: number): Promise<string> =>
+    kubeconfigOf(name).catch(async (error: unknown) => {
+      if (triesLeft === 0) throw error;
+      await sleep(1000, undefined, { signal });
+      return read(triesLeft - 1);
+    });
+  const [text, { KubeConfig }] = await Promise.all([read(20), kubernetes()]);
   const config = new KubeConfig();
   config.loadFromString(text);
   const api = new Api(config, signal);
