@@ -23,7 +23,7 @@ export function start(args, options = {}) {
   });
   const reached = (step) =>
     new Promise((resolve, reject) => {
-      const look = () => said.includes(`: ${step}`) && resolve();
+      const look = () => new RegExp(`\\d s .*: ${step}`).test(said) && resolve();
       child.stderr.on('data', look);
       look();
       void done.then(() => reject(new Error(`no502 ended before "${step}":\n${said}`)));
