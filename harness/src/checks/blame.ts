@@ -79,7 +79,8 @@ export function blameFailures(facts: Facts): Blames {
     // A new connection that a closing listener had not yet taken up is reset. The witness's were, from `stoppedAt` on.
     const tooLate = route !== 'kept' && at >= (shutdown.stoppedAt ?? Infinity) - 100 && error !== 'status';
     const turnedAway = isRefusal(failure) || isIngressError(failure) || tooLate;
-    if (turnedAway && at > routedTo) return 'doubtful';
+    // Past the lag, only a late route opens a connection to it, whatever then becomes of that connection.
+    if (at > routedTo && (turnedAway || (route !== 'kept' && error === 'cut'))) return 'doubtful';
     if (endings.some(({ killed, exit }) => killed && failedAt(failure) >= exit!.earliest - 100)) return 'killed';
     // Only a pod's first failure can show what its failures began with.
     if (!sidecars.has(shutdown)) sidecars.set(shutdown, earlyLeaver(shutdown, failure) !== undefined);
@@ -104,7 +105,7 @@ export function blameFailures(facts: Facts): Blames {
     if (!pod) return 'unexplained';
     if (isWarming(failure, pod)) return 'ready-too-early';
     const shutdown = facts.shutdownOf(pod.id);
-    if (shutdown && at + ms >= disturbedFrom(failure, shutdown)) return ofShutdown(failure, shutdown);
+    if (shutdown && at + ms >= disturbedFrom(shutdown)) return ofShutdown(failure, shutdown);
     if (
       facts.crashes.some(
         (crash) => crash.pod === pod && at + ms >= crash.finishedAt && at <= crash.finishedAt + restartMs,
@@ -134,9 +135,9 @@ function collect(rulings: Ruling[]): Blames {
 }
 
 /** The kubelet may hear of a deletion before the watch does, and a forced kill comes first. */
-function disturbedFrom({ error }: Failed, { pod, deletedAt, harmed }: Shutdown): number {
+function disturbedFrom({ pod, deletedAt, harmed }: Shutdown): number {
   if (harmed) return deletedAt - 3000;
-  return Math.min(deletedAt - 250, error === 'status' ? Infinity : pod.deletion!.earliest);
+  return Math.min(deletedAt - 250, pod.deletion!.earliest);
 }
 
 /** Until when a route was meant to send to a deleted pod. Past that, the harness or the cluster was late. */

@@ -3,12 +3,14 @@ import type { Ending, Shutdown } from './shutdowns.ts';
 import { isRefusal } from './suspects.ts';
 
 /** The container whose end a pod's failures began with, while one that it served still had time to run. */
-export function earlyLeaver({ endings, main }: Shutdown, first: Failed): Ending | undefined {
+export function earlyLeaver({ pod, deletedAt, endings, main }: Shutdown, first: Failed): Ending | undefined {
   const began = first.at + first.ms;
+  // A late watch dates the deletion, and every signal with it, too late by up to this.
+  const slackMs = Math.max(250, deletedAt - pod.deletion!.earliest);
   const mainAsleep = began < main.signalAt - 250;
   // At a low rate the first failure can be a while in coming. That is safe to allow while nothing else has changed.
   const leftThen = ({ signalAt, exit }: Ending): boolean =>
-    exit !== undefined && began >= signalAt - 250 && first.at <= exit.latest + (mainAsleep ? 1500 : 250);
+    exit !== undefined && began >= signalAt - slackMs && first.at <= exit.latest + (mainAsleep ? 1500 : 250);
   const outlives = (ending: Ending, leaver: Ending): boolean =>
     (ending.exit?.latest ?? Infinity) >= leaver.exit!.earliest;
   const ordinary = endings.filter(({ spec }) => !spec.sidecar);

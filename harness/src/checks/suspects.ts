@@ -30,7 +30,7 @@ export function podFinder(facts: Facts): (failure: Failed) => Pod | undefined {
       );
       if (unopened ?? closed) return unopened ?? closed!.pod;
     }
-    const ending = shutdowns.filter(({ deletedAt, exitAt }) => deletedAt - 100 <= at + ms && at <= exitAt + 500);
+    const ending = shutdowns.filter(({ pod, exitAt }) => pod.deletion!.earliest - 100 <= at + ms && at <= exitAt + 500);
     return (ending.findLast(({ main }) => main.signalAt - 100 <= at + ms) ?? ending.at(-1))?.pod;
   }
 

@@ -1,6 +1,6 @@
 import { formatSeconds } from '../../support/duration.ts';
 import { largest, smallest } from '../../support/extremes.ts';
-import { plural } from '../../support/text.ts';
+import { formatCount, plural } from '../../support/text.ts';
 import type { Pod } from '../../timeline/pods.ts';
 import type { Blame, Blamed, Blames } from '../blame.ts';
 import type { Facts, Failed } from '../facts.ts';
@@ -114,7 +114,7 @@ function onset(pods: [Shutdown, Failed[]][]): string {
   // A native sidecar that takes the traffic gets its signal last, once the application behind it has gone.
   const signalOf = ({ main, endings }: Shutdown): number => (main.spec.sidecar ? endings[0]! : main).signalAt;
   const ms = smallest(pods.map(([shutdown, own]) => smallest(own.map(endOf)) - signalOf(shutdown)));
-  return ms < -250
+  return ms < -250 && pods.some(([{ main }]) => main.spec.hook)
     ? `${formatSeconds(-ms)} before SIGTERM, in the hook`
     : `${formatSeconds(Math.max(0, ms))} after SIGTERM`;
 }
@@ -128,10 +128,12 @@ const errorsWhileDraining: Explainer = (blamed, facts) => ({
 
 const requestsCut: Explainer = (blamed, facts) => {
   const streams = blamed.failures.some(({ detail }) => detail?.startsWith('no '));
+  const raced = facts.timeline.all('raced').filter(({ pod }) => blamed.byPod.has(facts.timeline.pods.get(pod)!)).length;
+  const more = raced > 0 ? `, and ${formatCount(raced)} more that had only just been sent` : '';
   return {
     evidence:
       `${podsOfAll(blamed.byPod.size, facts)} dropped ${streams ? 'open streams with no goodbye' : 'requests in flight'} ` +
-      `${onset(eachShutdown(blamed, facts))} (${summarize(blamed.failures)}). A sleep does not move a connection that is already open.`,
+      `${onset(eachShutdown(blamed, facts))} (${summarize(blamed.failures)}${more}). A sleep does not move a connection that is already open.`,
     fix:
       `In the code, on SIGTERM stop accepting, ${streams ? 'send each stream its close frame or its end' : 'answer with "Connection: close" (GOAWAY on HTTP/2)'}, ` +
       `wait for what is in flight, and only then exit.\n${recipeFor(facts)}`,

@@ -1,0 +1,28 @@
+import { expect, test } from 'vitest';
+import { answered, story } from './testing/story.ts';
+
+function withIdle(idle) {
+  const run = story().stop({ closes: 100 });
+  for (let at = 0; at < 12_000; at += 1000) run.add('pace', at, { gapMs: 5, idle });
+  return run;
+}
+const timeout = { pod: 'b', error: 'timeout', ms: 2000 };
+const noEndpoint = { pod: undefined, error: 'no-endpoint' };
+
+test.for([
+  ['a timeout', 'inconclusive: missing-evidence', withIdle(0).fail(1000, timeout)],
+  [
+    'the empty Service that follows one',
+    'inconclusive: missing-evidence',
+    withIdle(0).fail(1000, timeout).fail(9000, noEndpoint),
+  ],
+  ['an empty Service alone', 'fail: no-capacity', withIdle(0).fail(9000, noEndpoint)],
+  ['a wait on a pod that has closed', 'fail: routing-lag', withIdle(0).fail(1000, { error: 'unreachable', ms: 2000 })],
+  ['an error status', 'fail: unexplained', withIdle(0).fail(1000, { pod: 'b', ...answered(500) })],
+])('with no idle CPU, %s: %s', ([, outcome, run]) => {
+  expect(run.outcome()).toBe(outcome);
+});
+
+test("with CPU to spare, a timeout is the workload's", () => {
+  expect(withIdle(0.2).fail(1000, timeout).outcome()).toBe('fail: unexplained');
+});
