@@ -49,6 +49,17 @@ function defined(fields: Record<string, unknown>): Record<string, unknown> {
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined));
 }
 
+/** Flags that say where to send replace the traffic. The others, such as a header, apply to each of its requests. */
+function trafficWith(traffic: unknown, request: Record<string, unknown>): unknown {
+  if (Object.keys(request).length === 0) return traffic;
+  if (!Array.isArray(traffic) || ['path', 'protocol', 'proto'].some((field) => field in request)) return [request];
+  return traffic.map((each: unknown) =>
+    isRecord(each)
+      ? { ...each, ...request, headers: { ...(each.headers as object), ...(request.headers as object) } }
+      : each,
+  );
+}
+
 /** A scenario with the fields that the flags set laid over it. */
 export function withFlags(scenario: unknown, flags: Flags): unknown {
   if (!isRecord(scenario)) return scenario;
@@ -80,11 +91,12 @@ export function withFlags(scenario: unknown, flags: Flags): unknown {
       metricsPort: numeric(flags.metricsPort),
       images: pairs('--image', flags.image, '='),
     }),
-    traffic: Object.keys(request).length > 0 ? [request] : undefined,
-    faults: flags.toImage && [{ rollout: { image: flags.toImage } }, 'deletePod'],
+    traffic: trafficWith(scenario.traffic, request),
+    faults: flags.toImage === undefined ? undefined : [{ rollout: { image: flags.toImage } }, 'deletePod'],
     lag,
     url,
     rate: numeric(flags.rate),
+    ease: flags.rate === undefined ? undefined : false,
     load: numeric(flags.load),
     repeat: numeric(flags.repeat),
     nodes: numeric(flags.nodes),
@@ -99,6 +111,7 @@ export function withFlags(scenario: unknown, flags: Flags): unknown {
 }
 
 const flagsByField: Record<string, string> = {
+  faults: 'to-image',
   headers: 'header',
   images: 'image',
   count: 'agents',

@@ -27,7 +27,9 @@ export function redactor(manifests: Manifest[], headers: string[]): (text: strin
     .filter((value) => value.length >= shortest)
     .flatMap((value) => [value, JSON.stringify(value).slice(1, -1), encodeURIComponent(value.toWellFormed())]);
   const longestFirst = [...new Set(values)].toSorted((one, other) => other.length - one.length);
-  return (text) => longestFirst.reduce((left, value) => left.replaceAll(value, hidden), text);
+  // The pieces are kept apart to the end, so that a value is never found in the mark that stands for another.
+  return (text) =>
+    longestFirst.reduce((pieces, value) => pieces.flatMap((piece) => piece.split(value)), [text]).join(hidden);
 }
 
 /** A command line without the values of its headers, however short. */

@@ -44,10 +44,17 @@ export async function loadScenarios(
 /** Whether a file holds a scenario. One that does not is never run as code. */
 async function isScenarioFile(file: string): Promise<boolean> {
   if (/\.(test|spec|d)\.m?[jt]s$/.test(file)) return false;
-  const mark = isCode(file)
-    ? /\bdefineScenario\b[^]*\bexport default\b/
-    : /^(?![^]*^["\s]*apiVersion"?:)[^]*^[\s{-]*"?(target|faults)"?\s*:/m;
-  return mark.test(await readText(file));
+  const text = await readText(file);
+  if (isCode(file)) return /\bdefineScenario\b/.test(text) && /\bexport default\b/.test(text);
+  if (!/\b(target|faults)["']?\s*:/.test(text)) return false;
+  try {
+    return parseYaml(text, file).some(
+      ({ value }) => isRecord(value) && !('apiVersion' in value) && (isRecord(value.target) || 'faults' in value),
+    );
+  } catch {
+    // A broken scenario must be reported, and a chart's template passed over.
+    return /^\s*"?(manifests|faults)"?\s*:|^target\s*:/m.test(text) && !/^apiVersion\s*:/m.test(text);
+  }
 }
 
 /** The files of a folder, or the one file, that hold a scenario. */
@@ -95,10 +102,12 @@ async function importScenarios(file: string, text: string) {
     const { default: exported } = (await import(url)) as { default?: unknown };
     return [exported ?? []].flat().map((value) => ({ value, lineOf: (path: Path) => lineInCode(text, path) }));
   } catch (error) {
-    const line = /^:(\d+)/.exec((error as Error).stack?.split(url)[1] ?? '')?.[1] ?? 1;
+    // A stack names the file by its URL or its real path. One for a syntax error in JavaScript does not name it at all.
+    const names = [basename(url), basename(file)].map((name) => RegExp.escape(name)).join('|');
+    const line = new RegExp(`[/\\\\](?:${names})(:\\d+)`).exec((error as Error).stack ?? '')?.[1] ?? '';
     const issue = error instanceof ZodError ? describeIssue(error.issues[0]!) : undefined;
     throw new InputError(
-      `${file}:${line}: ${issue ? `${fieldName(issue.path)}: ${issue.problem}.` : messageOf(error)}`,
+      `${file}${line}: ${issue ? `${fieldName(issue.path)}: ${issue.problem}.` : messageOf(error)}`,
       { cause: error },
     );
   } finally {

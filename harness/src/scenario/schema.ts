@@ -30,7 +30,7 @@ const request = z.strictObject({
     .describe('By default, what the port says, or else http'),
   method: z
     .string()
-    .regex(/^[a-z]+$/i, 'expected a method, such as POST')
+    .regex(/^[A-Za-z]+$/, 'expected a method, such as POST')
     .optional()
     .describe('GET, or POST with a body'),
   path: path.optional().describe('By default, one from the manifests. For gRPC, /package.Service/Method'),
@@ -64,7 +64,7 @@ const target = z
     patch: z.record(z.string(), z.unknown()).optional().describe('A strategic merge patch for the workload'),
     shutdownMetric: z
       .string()
-      .regex(/^[a-z_:][\w:]*$/i, 'expected the name of a metric')
+      .regex(/^[A-Za-z_:][\w:]*$/, 'expected the name of a metric')
       .default('app_shutdown_duration_seconds'),
     metricsPort: port.optional(),
   })
@@ -114,6 +114,10 @@ export const scenarioSchema = z.strictObject({
   rate: rate
     .optional()
     .describe('Probes a second on all routes together; by default 300, or less if the service cannot hold that'),
+  ease: z
+    .boolean()
+    .optional()
+    .describe('Slow a route down while its replies are overdue; by default only with no `rate`'),
   load: z.int().min(0).max(100_000).default(0).describe('Bulk requests a second through the gateway'),
   lag: lag.optional().describe('How long the gateway keeps sending to a deleted pod'),
   url: z
@@ -126,7 +130,11 @@ export const scenarioSchema = z.strictObject({
     .strictObject({ shutdown: duration.optional(), headroom: duration.optional(), p99: duration.optional() })
     .default({}),
   expect: z
-    .strictObject({ cause: z.enum(causeIds) })
+    .strictObject({
+      cause: z
+        .enum(causeIds)
+        .exclude(['unhealthy-baseline', 'expectation-unmet', 'regression', 'environment', 'missing-evidence']),
+    })
     .optional()
     .describe('Pass only on a failure with this cause first'),
   checks: z.record(text, code<Check>('a function of the timeline')).default({}).describe('In TypeScript only'),

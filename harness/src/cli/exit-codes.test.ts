@@ -1,0 +1,15 @@
+import { expect, test } from 'vitest';
+import { resultOf } from '../checks/result.ts';
+import { exitCodeOf } from './exit-codes.ts';
+
+const scenario = (verdict, id?) => ({ verdict, causes: id ? [{ id }] : [] });
+
+test('a failure outranks the environment, which outranks an inconclusive run', () => {
+  const all = [
+    scenario('pass'),
+    scenario('inconclusive', 'missing-evidence'),
+    scenario('inconclusive', 'environment'),
+    scenario('fail', 'routing-lag'),
+  ];
+  expect(all.map((_, index) => exitCodeOf(resultOf(all.slice(0, index + 1))))).toEqual([0, 3, 4, 1]);
+});
