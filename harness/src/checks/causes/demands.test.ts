@@ -15,7 +15,7 @@ test('limits that are just kept pass, with a whole ledger and a check that finds
   expect(audited({}).add('check', 1, { name: 'mine' }).outcome()).toBe('pass');
 });
 
-test.for<[string, string, any]>([
+test.for<[string, string, ReturnType<typeof story>]>([
   ['limit-exceeded', 'took 2 s, and the limit is 1.9 s', limited({ shutdownMs: 1900 })],
   ['limit-exceeded', 'before its deadline, and the limit asks for 25 s', limited({ headroomMs: 25_000 })],
   ['limit-exceeded', 'after its deadline', story({ grace: 5, limits: { headroomMs: 0 } }).stop({ exits: 6000 })],

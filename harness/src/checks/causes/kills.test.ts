@@ -6,7 +6,7 @@ const first = (run, handlesSignal) =>
   run.add('process', 28_500, { pod: 'a', container: 'app', command: 'sh', handlesSignal });
 const withHelper = () => story({ specs: [container('app', 5), container('helper', undefined, { sidecar: true })] });
 
-test.for<[string, string, any]>([
+test.for<[string, string, ReturnType<typeof story>]>([
   [
     'oom-killed',
     'at its limit of 64Mi',
