@@ -65,6 +65,11 @@ export async function warmCluster(signal: AbortSignal): Promise<Cluster | undefi
   );
 }
 
+/** With no CPU request, kube-proxy starves on a busy machine, and keeps sending to pods that are long gone. */
+const kubeProxyShare = {
+  spec: { template: { spec: { containers: [{ name: 'kube-proxy', resources: { requests: { cpu: '100m' } } }] } } },
+};
+
 /** Creates a cluster and copies `images` to it while it boots. If that fails or is interrupted, nothing is left. */
 export async function createCluster(
   name: string,
@@ -85,6 +90,7 @@ export async function createCluster(
   try {
     if (loaded.status === 'rejected') throw loaded.reason;
     const cluster = await connect(name, await running(), signal);
+    await cluster.api.patch('/apis/apps/v1/namespaces/kube-system/daemonsets/kube-proxy', kubeProxyShare);
     // kind keeps workloads off the control plane when there are workers. Here every node counts.
     if (count > 1) await cluster.api.patch(`/api/v1/nodes/${name}-control-plane`, { spec: { taints: null } });
     return cluster;

@@ -51,6 +51,7 @@ export function refuseTrespass({ manifest, resource, namespace }: Placed, own: s
   if (namespace !== own) refuse(`names the namespace ${namespace}`);
   if (/^(Ingress|Gateway|\w*Route)$/.test(kind)) refuse('takes traffic from outside');
   if (kind === 'Service' && spec?.type === 'LoadBalancer') refuse('is a LoadBalancer');
+  if (kind === 'Service' && spec?.externalIPs?.length) refuse('claims external addresses');
 }
 
 /** Makes the namespaces that the objects need, in turn with other runs, and arranges for all of it to be removed. */

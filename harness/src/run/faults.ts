@@ -43,7 +43,10 @@ export async function applyFaults(stage: Stage): Promise<void> {
 /** Failures on undisturbed pods may be the service's habit, too rare for the baseline. If so, they go on at rest. */
 async function restIfInDoubt({ timeline, signal }: Stage): Promise<void> {
   const facts = factsOf(timeline);
-  const doubts = blameFailures(facts).unexplained?.failures.length;
+  const { unexplained, 'errors-while-draining': draining } = blameFailures(facts);
+  // An error or two may have met a shutdown by chance.
+  const doubts =
+    unexplained?.failures.length ?? (draining && draining.failures.length <= 2 ? draining.failures.length : 0);
   if (!doubts) return;
   const settledAt = timeline.now();
   const usualGapMs = (settledAt - facts.firstFaultAt) / doubts;

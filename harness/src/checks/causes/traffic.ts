@@ -128,11 +128,12 @@ const errorsWhileDraining: Explainer = (blamed, facts) => ({
 
 const requestsCut: Explainer = (blamed, facts) => {
   const streams = blamed.failures.some(({ detail }) => detail?.startsWith('no '));
+  const idle = blamed.failures.every(({ detail }) => detail === 'missing GOAWAY');
   const raced = facts.timeline.all('raced').filter(({ pod }) => blamed.byPod.has(facts.timeline.pods.get(pod)!)).length;
   const more = raced > 0 ? `, and ${formatCount(raced)} more that had only just been sent` : '';
   return {
     evidence:
-      `${podsOfAll(blamed.byPod.size, facts)} dropped ${streams ? 'open streams with no goodbye' : 'requests in flight'} ` +
+      `${podsOfAll(blamed.byPod.size, facts)} dropped ${streams ? 'open streams with no goodbye' : idle ? 'HTTP/2 connections with no GOAWAY' : 'requests in flight'} ` +
       `${onset(eachShutdown(blamed, facts))} (${summarize(blamed.failures)}${more}). A sleep does not move a connection that is already open.`,
     fix:
       `In the code, on SIGTERM stop accepting, ${streams ? 'send each stream its close frame or its end' : 'answer with "Connection: close" (GOAWAY on HTTP/2)'}, ` +
