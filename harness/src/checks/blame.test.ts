@@ -8,6 +8,8 @@ const timeout = { error: 'timeout', ms: 1000 };
 const readiness = (status) => ({ ...answered(status), readiness: true });
 const withHelper = (app, helper) => story({ specs: [container('app', app), container('helper', helper)] });
 const forced = () => story().add('harm', 0, { pod: 'a' }).kill({ closes: 0, exits: 0 });
+const starved = () =>
+  [-1000, 0, 1000, 5000, 6000].reduce((told, at) => told.add('pace', at, { gapMs: 5, idle: 0 }), sound());
 const doubtful = 'inconclusive: missing-evidence';
 
 test.for([
@@ -36,6 +38,9 @@ test.for([
     'fail: routing-lag, requests-cut',
     lagging().fail(-200, { ...cut, ms: 300 }),
   ],
+  ['a timeout on a node with no idle CPU', doubtful, starved().fail(-500, timeout)],
+  ['the same with CPU to spare', 'fail: unexplained', sound().fail(-1500, timeout)],
+  ['a cut on a node with no idle CPU', 'fail: requests-cut', starved().fail(4900, { ...cut, ms: 200 })],
   ['resets with no lag', 'fail: requests-cut', sound().fail(4900, { ...reset, ms: 200 })],
   [
     'a refusal before a late watch reports the deletion',

@@ -95,14 +95,17 @@ test('any JSON value survives being written as JSON or as YAML', async () => {
 });
 
 test('any text is read, or refused with its line', async () => {
+  const outcomeOf = (text) => {
+    try {
+      return parseYaml(text, 'a.yaml').every(({ lineOf }) => lineOf([]) >= 1) ? 'read' : 'read with no line';
+    } catch (error) {
+      return String(error);
+    }
+  };
   const piece = fc.constantFrom(...'a: |- |\n|  |---\n|[|]|{|}|"|&a |*a|<<: |? |,|#|!|>|\t|...\n|%'.split('|'));
   await fc.assert(
     fc.property(fc.array(piece, { maxLength: 20, size: 'max' }), (pieces) => {
-      try {
-        expect(parseYaml(pieces.join(''), 'a.yaml').every(({ lineOf }) => lineOf([]) >= 1)).toBe(true);
-      } catch (error) {
-        expect(String(error)).toMatch(/^InputError: a.yaml:\d+: /);
-      }
+      expect(outcomeOf(pieces.join(''))).toMatch(/^read$|^InputError: a.yaml:\d+: /);
     }),
     { seed: 502, numRuns: 2000 },
   );

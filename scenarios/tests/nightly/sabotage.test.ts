@@ -29,21 +29,10 @@ async function startThroughRelay(args, link) {
   return run;
 }
 
-afterEach(() =>
-  vi.waitFor(
-    async () =>
-      expect(
-        await kubectl(warmName(), [
-          'get',
-          'namespaces,configmaps',
-          '--all-namespaces',
-          '--selector=no502.dev/run',
-          '--output=name',
-        ]),
-      ).toBe(''),
-    { timeout: 90_000, interval: 500 },
-  ),
-);
+const leftovers = ['get', 'namespaces,configmaps', '--all-namespaces', '--selector=no502.dev/run', '--output=name'];
+const expectNothingLeft = () =>
+  vi.waitFor(async () => expect(await kubectl(warmName(), leftovers)).toBe(''), { timeout: 90_000, interval: 500 });
+afterEach(expectNothingLeft);
 
 test.for([
   ['a sound workload still passes', sound, 0],

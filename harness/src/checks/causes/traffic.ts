@@ -60,7 +60,11 @@ const sidecarOrder: Explainer = (blamed, facts) => {
     evidence:
       `In ${podsOfAll(pods.length, facts)}, container "${leaver.spec.name}" was stopped ${since(leaver.signalAt)} after deletion, while ` +
       `"${stayer.spec.name}" ran until ${since(stayer.exit?.at ?? shutdown.exitAt)}. Errors began at ${since(endOf(first!))} (${summarize(blamed.failures)}).`,
-    fix: `${placeOf(facts, { container: leaver.spec.name })}: give it a preStop sleep that outlasts "${stayer.spec.name}". If it only helps that one, make it a native sidecar instead, which stops after the others. Move it to initContainers, with:\n  restartPolicy: Always`,
+    // As a native sidecar, a proxy in front would outlive the application, and answer 502 on its open connections.
+    fix:
+      leaver === shutdown.main
+        ? `It takes the traffic, so it must outlast the lag and drain first. ${sleepFix(facts, shutdown, leaver, sleepSecondsFor(facts))}\nThen have "${stayer.spec.name}" sleep a few seconds longer than that.`
+        : `${placeOf(facts, { container: leaver.spec.name })}: give it a preStop sleep that outlasts "${stayer.spec.name}". If it only helps that one, make it a native sidecar instead, which stops after the others. Move it to initContainers, with:\n  restartPolicy: Always`,
   };
 };
 

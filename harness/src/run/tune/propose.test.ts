@@ -102,3 +102,17 @@ test('capacity, readiness and the order of a sidecar are mended', () => {
     initContainers: [{ name: 'helper', image: 'h', restartPolicy: 'Always' }],
   });
 });
+
+test('a proxy in front stays an ordinary container, and the application outlasts it', () => {
+  const containers = [
+    { name: 'app', image: 'a' },
+    { name: 'proxy', image: 'p', ports: [{ containerPort: 8080 }] },
+  ];
+  const pod = podOf({ written: { pod: { containers } }, troubles: { leavers: ['proxy'] } });
+  expect(pod.initContainers).toBeUndefined();
+  expect(pod.containers.map(({ name, lifecycle }) => [name, lifecycle.preStop.sleep.seconds])).toEqual([
+    ['proxy', 5],
+    ['app', 10],
+  ]);
+  expect(pod.terminationGracePeriodSeconds).toBe(14);
+});

@@ -31,25 +31,33 @@ const leastDrainSeconds = 5;
 export function propose(target: Target, seen: Measurement, troubles: Troubles): Proposal | string {
   const { apiVersion, kind, metadata, spec } = target.workload.object;
   const pod = spec.template.spec;
-  const staying = pod.containers.filter(({ name }) => !troubles.leavers.includes(name));
+  // A proxy in front must drain before the application stops, which as a native sidecar it would not.
+  const fronted = troubles.leavers.includes(target.serving?.container ?? '');
+  const staying = pod.containers.filter(({ name }) => fronted || !troubles.leavers.includes(name));
+  if (staying.length === 0)
+    return 'A native sidecar takes the traffic, and outlives the application. Make it an ordinary container.';
   const main = staying.find(({ name }) => name === target.serving?.container) ?? staying[0]!;
   const reasons: string[] = [];
 
   const hook = target.service ? hookFor(main, seen, troubles, reasons) : hookAsWritten(main, seen);
+  const behind = fronted ? staying.filter((each) => each !== main && hookSeconds(each) !== undefined) : [];
+  const longest = hook.seconds + (behind.length > 0 ? leastDrainSeconds : 0);
+  for (const { name } of behind)
+    reasons.push(`Container "${name}" sleeps ${longest} s, so that "${main.name}" drains first.`);
   // The standard's 60 s is passed only when the lag leaves no room to drain within it.
   const limit =
-    hook.seconds + leastDrainSeconds > standard.graceSeconds
-      ? hook.seconds + standard.graceSeconds - standard.hookSeconds
+    longest + leastDrainSeconds > standard.graceSeconds
+      ? longest + standard.graceSeconds - standard.hookSeconds
       : standard.graceSeconds;
   let grace = limit;
   if (hook.drainMs !== undefined) {
     const marginMs = Math.max(3000, hook.drainMs / 2);
-    if (hook.seconds * 1000 + hook.drainMs + 1000 > limit * 1000) {
-      return `The shutdown takes ${formatSeconds(hook.drainMs)} after a sleep of ${hook.seconds} s, which does not fit in ${limit} s. Shrink its longest phase.`;
+    if (longest * 1000 + hook.drainMs + 1000 > limit * 1000) {
+      return `The shutdown takes ${formatSeconds(hook.drainMs)} after a sleep of ${longest} s, which does not fit in ${limit} s. Shrink its longest phase.`;
     }
-    grace = Math.min(limit, Math.ceil(hook.seconds + (hook.drainMs + marginMs) / 1000));
+    grace = Math.min(limit, Math.ceil(longest + (hook.drainMs + marginMs) / 1000));
     reasons.push(
-      `grace period = sleep ${hook.seconds} s + shutdown ${formatSeconds(hook.drainMs)} + margin ${formatSeconds(marginMs)} → ${grace} s`,
+      `grace period = sleep ${longest} s + shutdown ${formatSeconds(hook.drainMs)} + margin ${formatSeconds(marginMs)} → ${grace} s`,
     );
     if (grace !== standard.graceSeconds)
       reasons.push(
@@ -68,6 +76,7 @@ export function propose(target: Target, seen: Measurement, troubles: Troubles): 
   };
   const containers = [
     ...(Object.keys(changes).length > 0 ? [{ name: main.name, ...changes }] : []),
+    ...behind.map(({ name }) => ({ name, lifecycle: { preStop: { exec: null, sleep: { seconds: longest } } } })),
     ...sidecars.map(({ name }) => ({ name, $patch: 'delete' })),
   ];
   const podPatch = {
