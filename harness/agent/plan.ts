@@ -71,7 +71,7 @@ export interface Reply {
   body?: string;
   /** The server will take no more requests on this connection. */
   closing?: boolean;
-  /** A connection that had served before ended with no byte back. */
+  /** Set when an HTTP/1.1 connection ended before any reply: true if it had served before, and not a byte came back. */
   unanswered?: boolean;
   /** The fault is the agent's own, and the request never left its pod. */
   unsent?: boolean;

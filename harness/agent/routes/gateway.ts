@@ -12,9 +12,11 @@ export function viaGateway(plan: Plan, request: Request, { ip }: Endpoint): Requ
   return { ...request, headers: { ...request.headers, 'x-no502-to': `${scheme}://${hostPort(ip, plan.podPort)}` } };
 }
 
-/** nginx tells of a pod's refusal with a 502. One with no status is from the gateway itself. */
-export const fromGateway = (reply: Reply): Reply =>
-  reply.error === 'refused' && reply.status === undefined ? { ...reply, unsent: true } : reply;
+/** nginx tells of a pod's refusal or cut with a 502. One with no reply at all is the gateway's own, and proves nothing. */
+export function fromGateway(reply: Reply): Reply {
+  const isOwn = reply.error === 'refused' || (reply.error === 'cut' && reply.unanswered !== undefined);
+  return isOwn && reply.status === undefined ? { ...reply, unsent: true } : reply;
+}
 
 /** An ingress: nginx, sending straight to pods from an endpoint list that is out of date. */
 export function gatewayRoute(plan: Plan, endpoints: EndpointHistory, recorder: Recorder): Sender {

@@ -38,8 +38,8 @@ test.for([
     'fail: routing-lag, requests-cut',
     lagging().fail(-200, { ...cut, ms: 300 }),
   ],
-  ['a timeout on a node with no idle CPU', doubtful, starved().fail(-500, timeout)],
-  ['the same with CPU to spare', 'fail: unexplained', sound().fail(-1500, timeout)],
+  ['a timeout on a node with no idle CPU', doubtful, starved().fail(-500, { ...timeout, pod: 'b' })],
+  ['the same with CPU to spare', 'fail: unexplained', sound().fail(-500, { ...timeout, pod: 'b' })],
   ['a cut on a node with no idle CPU', 'fail: requests-cut', starved().fail(4900, { ...cut, ms: 200 })],
   ['resets with no lag', 'fail: requests-cut', sound().fail(4900, { ...reset, ms: 200 })],
   [

@@ -37,10 +37,11 @@ export function obstacleOfPod(pod: V1Pod, canScale: boolean): string | undefined
 }
 
 export function obstacleOfEvent({ reason = '', message, involvedObject }: CoreV1Event): string | undefined {
-  // The kubelet's caches and a new namespace's service account both come a moment late, and then all is well.
-  const passing = /timed out waiting|not registered|serviceaccount "default" not found|being terminated/.test(
-    message ?? '',
-  );
+  // The kubelet's caches and a new namespace's service account come a moment late, and an API server comes back.
+  const passing =
+    /timed out waiting|not registered|serviceaccount "default" not found|being terminated|failed to fetch token|connection re(fused|set)/.test(
+      message ?? '',
+    );
   const advice = eventAdvice[reason];
   return advice && !passing
     ? `${involvedObject.kind} ${involvedObject.name}: ${reason}: ${message}. ${advice}`

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { podId } from '../cluster/pod-state.ts';
 import { formatSeconds } from '../support/duration.ts';
+import { SetupError } from '../support/errors.ts';
 import { plural } from '../support/text.ts';
 import { sliceMs } from '../timeline/entries.ts';
 import { isCurrent, isServing, type Pod } from '../timeline/pods.ts';
@@ -45,6 +46,12 @@ export async function awaitPods({ workload, timeline, subject, signal }: Stage):
     );
     if (!looping && timeline.now() < Math.max(startedAt, ...progress) + readyTimeout) continue;
     const waited = formatSeconds(timeline.now() - startedAt);
+    const ran = ({ state }: Pod): boolean =>
+      state.containers.some(({ running, restarts, exit }) => running || restarts > 0 || exit);
+    if (unready.length > 0 && !unready.some(ran)) {
+      const said = unready[0]!.events.at(-1)?.message ?? '';
+      throw new SetupError(`The cluster did not start pod ${unready[0]!.state.name} in ${waited}. ${said}`.trim());
+    }
     throw new Stuck(
       unready.length > 0
         ? `${plural(unready.length, 'pod')} did not become ready in ${waited}.`
