@@ -1,8 +1,7 @@
-import { createAgent, type AgentCalls } from '../../agent/agent.ts';
 import { plainGet, type Address, type Plan } from '../../agent/plan.ts';
 import { startContainer, type Container, type ContainerOptions } from '../cluster/container.ts';
 import { feed, witnessPlan } from '../load/feed.ts';
-import { recordFrom, type Agent } from '../load/link.ts';
+import { localAgent } from '../load/local-agent.ts';
 import { draftRequests, type Draft } from '../load/requests.ts';
 import { firstSuccess, sustainableRate, Unhealthy } from '../load/warm-up.ts';
 import type { ParsedScenario } from '../scenario/schema.ts';
@@ -68,15 +67,6 @@ export async function preflight(given: Preflight, options: RunOptions & { signal
     },
   );
   return conclude([timeline], folder);
-}
-
-/** The agent, in this process. */
-function localAgent(timeline: Recording): Agent & Disposable {
-  const offsetMs = performance.now() - timeline.now();
-  const agent = createAgent((entries) => recordFrom(timeline, entries, offsetMs));
-  const call = async (method: keyof AgentCalls, ...args: unknown[]) =>
-    (await (agent[method] as (...given: unknown[]) => unknown)(...args)) as never;
-  return { call, offsetMs, [Symbol.dispose]: () => agent[Symbol.dispose]() };
 }
 
 async function exercise(

@@ -1,17 +1,15 @@
 import { isAbsolute, relative } from 'node:path';
-import type { V1Container } from '@kubernetes/client-node';
+import { fitForKind } from '../cluster/fit.ts';
 import { nameOnNode } from '../cluster/images.ts';
 import { newRunId } from '../cluster/owner.ts';
 import { lint } from '../lint/index.ts';
 import { agentImages } from '../load/agent-pod.ts';
 import { draftRequests, givenRate, type Draft } from '../load/requests.ts';
 import { defaultRate } from '../load/warm-up.ts';
-import { cite } from '../manifests/fields.ts';
 import { isPatch } from '../manifests/kinds.ts';
 import { applyPatch } from '../manifests/patch.ts';
 import { containersOf, podSpecOf } from '../manifests/pods.ts';
 import { readManifests } from '../manifests/read.ts';
-import { missingReferences } from '../manifests/references.ts';
 import { findTarget } from '../manifests/target.ts';
 import { lagPresets, type Manifest, type Target } from '../manifests/types.ts';
 import type { ParsedScenario } from '../scenario/schema.ts';
@@ -19,6 +17,7 @@ import { InputError } from '../support/errors.ts';
 import { stockImageSwaps } from '../support/images.ts';
 import { readLive } from './live.ts';
 import { redactor } from './redact.ts';
+import { refuseMissing, refuseUntestable } from './refusals.ts';
 import { sampleSwaps } from './sample-images.ts';
 import type { Session } from './session.ts';
 
@@ -125,50 +124,12 @@ export async function prepareSubject(scenario: ParsedScenario, session: Session)
   };
 }
 
-function fitForKind(container: V1Container): void {
-  // The image is copied from Docker, and the node has none of the user's credentials.
-  container.imagePullPolicy = 'IfNotPresent';
-  // With no request at all, a pod gets only the CPU that the agent and the control plane leave on a shared node.
-  const { requests, limits } = (container.resources ??= {});
-  if (requests?.cpu === undefined && limits?.cpu === undefined)
-    container.resources.requests = { ...requests, cpu: '10m' };
-}
-
 /** A CronJob's image is left out: it does not run, and may be out of reach. */
 const imagesIn = (manifests: Manifest[]): string[] =>
   manifests
     .filter(({ object }) => object.kind !== 'CronJob')
     .flatMap(({ object }) => containersOf(podSpecOf(object) ?? {}))
     .flatMap(({ image }) => image ?? []);
-
-function refuseUntestable(
-  { faults, ledger }: ParsedScenario,
-  { workload, replicas, service }: Target,
-  session: Session,
-): void {
-  const { kind, metadata, spec } = workload.object;
-  if (replicas === 0)
-    throw new InputError(
-      `${cite(workload, ['spec', 'replicas'])}: ${kind} ${metadata.name} has 0 replicas. Give it some with --replicas.`,
-    );
-  if (spec.paused)
-    throw new InputError(
-      `${cite(workload, ['spec', 'paused'])}: ${kind} ${metadata.name} is paused, so it cannot roll out.`,
-    );
-  if (ledger && !service) throw new InputError(`A ledger needs a Service, and none selects ${metadata.name}.`);
-  const shared = session.context && faults.find(({ ownClusterOnly }) => ownClusterOnly);
-  if (shared)
-    throw new InputError(
-      `The fault "${shared.name}" changes what others share, so it runs only on no502's own cluster. Leave --context out.`,
-    );
-}
-
-function refuseMissing(manifests: Manifest[]): void {
-  const missing = missingReferences(manifests).map(
-    ({ file, line, kind, name }) => `${file}:${line}: the ${kind} "${name}" is not in the manifests.`,
-  );
-  if (missing.length > 0) throw new InputError(`${missing.join('\n')}\nAdd what is missing with --with FILE.`);
-}
 
 function notesOn(
   { lag, target: options }: ParsedScenario,
