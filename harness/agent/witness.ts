@@ -45,7 +45,9 @@ export class Witness {
     do {
       const askedAt = performance.now();
       const value = await look();
-      if (value !== undefined) this.#recorder.sight(pod, of, value, askedAt);
+      // A SYN that a full queue dropped is sent again a second later, and it is that one which was refused.
+      const resent = value === 'refused' && performance.now() - askedAt > 900;
+      if (value !== undefined) this.#recorder.sight(pod, of, value, resent ? performance.now() : askedAt);
       if (value === 'open' && !this.#pods.get(pod)?.closely) break;
       // A wide rollout must not turn the witness into a load of its own.
       await sleep(periodsMs[of] * Math.max(1, this.#loops.size / 30));

@@ -25,6 +25,7 @@ test.for<[string, string, ReturnType<typeof story>]>([
   ],
   ['grace-exceeded', 'stopped accepting 0.1 s after SIGTERM', story().kill({ closes: 5100 })],
   ['grace-exceeded', 'stopped accepting 0.2 s after SIGTERM', story().kill().see('answer', 5200, 'timeout')],
+  ['signal-ignored', 'answered fresh connections as before', story().kill().see('answer', 28_500, 'cut')],
   ['grace-exceeded', 'readiness turned 0.1 s after', story().kill().see('ready', 5100, 503)],
   ['grace-exceeded', 'begun to answer with errors', story().kill().see('answer', 0, 200).see('answer', 5100, 503)],
   [

@@ -13,6 +13,9 @@ interface Kill {
 /** What was under way at a kill: the hook, a shutdown (with what showed it), or nothing. */
 type Reading = { as: 'memory' | 'hook' | 'unexplained' } | { as: 'slow' | 'ignored'; sign: string };
 
+/** How long the witness waits for an answer. */
+const slowAnswerMs = 2000;
+
 /** Less time than this after the signal is too short to say that nothing was happening. */
 const longAfterMs = 2500;
 
@@ -32,8 +35,8 @@ function read({ shutdown, ending }: Kill, { timeline }: Facts): Reading {
   if (ending === main && pod.sights.port?.some(({ value }) => value === 'open')) {
     const unready = unreadyAt(pod) ?? Infinity;
     const keepalive = (at: number) => sightAt(pod, 'keepalive', at);
-    // With no handler, silence is only a sign of load.
-    if ((deaf ? (closedAt(pod) ?? Infinity) : stoppedAt) < before)
+    // Silence is only a sign of load if there is no handler, or if it was the kill that ended the question.
+    if ((closedAt(pod) ?? Infinity) < before || (!deaf && stoppedAt < before - slowAnswerMs))
       return { as: 'slow', sign: `it stopped accepting ${after(stoppedAt)} after SIGTERM, and did not exit` };
     if (unready < before)
       return { as: 'slow', sign: `its readiness turned ${after(unready)} after SIGTERM, and it did not exit` };
