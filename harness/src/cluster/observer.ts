@@ -134,8 +134,17 @@ export class Observer {
 
   #readLogs(pod: Pod, follow: boolean): void {
     const { namespace, redact = shutdownMention } = this.#observed;
+    // The kubelet does not always end a followed log when its pod goes.
+    const over = new AbortController();
+    const isOver = (): boolean => this.#recording.now() > (pod.goneAt ?? Infinity) + 500;
+    if (follow)
+      void this.#recording
+        .until(isOver, Infinity, this.#signal)
+        .catch(() => {})
+        .finally(() => over.abort());
+    const api = this.#api.until(AbortSignal.any([this.#signal, over.signal]));
     for (const { name: container } of pod.state.containers) {
-      const reading = lastLines(this.#api, { namespace, pod: pod.state.name, container }, follow).then((lines) => {
+      const reading = lastLines(api, { namespace, pod: pod.state.name, container }, follow).then((lines) => {
         for (const { stamp, line } of lines) {
           const kept = redact(line)?.slice(0, 2000);
           if (kept)

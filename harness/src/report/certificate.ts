@@ -64,7 +64,7 @@ function coverage({ covered, shutdownSeconds: seconds, controls, settings }: Cer
 
 export function formatCertificate(certificate: Certificate, stream: NodeJS.WriteStream): string {
   const rules = certificate.rules.map(({ id, status, evidence }): Row => [
-    `${id.padEnd(14)} ${status}`,
+    `${id.padEnd(13)}  ${status}`,
     evidence,
     styles[status],
   ]);

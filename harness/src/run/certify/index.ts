@@ -29,7 +29,7 @@ export async function certify(
   const tested = [...trials, ...subjects.filter(({ scenario }) => !isCovered(scenario)), ...extras];
   const proofs = await prepareAll(controls(subjects[0]!.scenario), session);
   // Two runs at once on one live workload would disturb each other.
-  const jobs = subjects.some(({ scenario }) => scenario.target.live) ? 1 : (options.jobs ?? 3);
+  const jobs = subjects.some(({ scenario }) => scenario.target.live) ? 1 : (options.jobs ?? 2);
   const run = await runSubjects([...tested, ...proofs.map((proof) => ({ ...proof, notes: [] }))], session, {
     ...options,
     jobs,
