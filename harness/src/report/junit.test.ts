@@ -1,14 +1,15 @@
-import { execaSync } from 'execa';
+import { readFileSync } from 'node:fs';
+import { XmlDocument, XsdValidator } from 'libxml2-wasm';
 import { expect, test } from 'vitest';
 import { toJunit } from './junit.ts';
 import { failing, inconclusive, markup, passing, runOf } from './testing/runs.ts';
 
-const schema = new URL('testing/junit.xsd', import.meta.url).pathname;
-const query = (input, path) => execaSync('xmllint', ['--xpath', `string(${path})`, '-'], { input }).stdout;
+const schema = XmlDocument.fromBuffer(readFileSync(new URL('testing/junit.xsd', import.meta.url)));
+const query = (input, path) => XmlDocument.fromString(input).eval(`string(${path})`);
 
 test('a failure is a failure, and an inconclusive run an error', () => {
   const input = toJunit(runOf(passing(), failing(), inconclusive()).result);
-  expect(execaSync('xmllint', ['--noout', '--schema', schema, '-'], { input }).stderr).toBe('- validates');
+  expect(() => XsdValidator.fromDoc(schema).validate(XmlDocument.fromString(input))).not.toThrow();
   expect(['tests', 'failures', 'errors'].map((count) => query(input, `//testsuite/@${count}`))).toEqual([
     '3',
     '1',

@@ -1,15 +1,7 @@
-import { globSync, readFileSync } from 'node:fs';
-import { basename } from 'node:path';
+import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
-import { packagePath } from '../../support/package.ts';
 
-/** Each workload in scenarios/cases, with the verdict and the first cause that its opening lines give. */
-export const cases = globSync(packagePath('scenarios/cases/*.yaml'))
-  .toSorted()
-  .map((file) => {
-    const field = (name) => new RegExp(`^# ${name}: (\\S+)`, 'm').exec(readFileSync(file, 'utf8'))?.[1];
-    return { name: basename(file, '.yaml'), verdict: field('verdict'), cause: field('cause') };
-  });
+export { cases } from '../../../../scenarios/tests/testing/cases.ts';
 
 /** The timeline of a real run of a case, less the `command` of its first line. */
 export const recordedText = (name) =>
