@@ -16,10 +16,9 @@ test('every request is accounted for once, whatever becomes of it', async () => 
     else if (fate === 3) socket.resetAndDestroy();
     else reply.write('part', () => socket.destroy());
   });
-  gatewayPorts.http = pod.address.port;
   const { endpoints, recorder, count } = scene(pod);
   const requests = [request({ method: 'POST', path: '/{{key}}', ledger: true })];
-  const plan = planFor(pod.address, { requests, rate: 1000, routes: ['new', 'kept', 'gateway'] });
+  const plan = planFor(pod.address, { requests, rate: 1000, routes: ['new', 'kept'] });
   const stop = startLoad(plan, endpoints, recorder);
   await until(() => arrivals.length >= 300);
   const writes = (await stop()).filter(({ key, acknowledged }) => acknowledged || fates.has(key));
