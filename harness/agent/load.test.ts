@@ -52,15 +52,21 @@ test('a gateway that is down leaves requests unsent, and blames no pod', async (
 });
 
 test('a rate that no502 chose is eased while replies are overdue', async () => {
-  const held = [];
-  const pod = await httpPod((_, reply) => held.push(reply));
+  const released = Promise.withResolvers();
+  let arrivals = 0;
+  const pod = await httpPod((_, reply) => {
+    arrivals++;
+    void released.promise.then(() => reply.end());
+  });
   const { endpoints, recorder, count } = scene(pod);
   const stop = startLoad(planFor(pod.address, { easeAt: 3 }), endpoints, recorder);
-  await until(() => count('eased') >= 10 && held.length >= 6);
+  // Each of the two routes fills up, and then still sends one probe in ten.
+  await until(() => arrivals >= 10);
   const stopping = stop();
-  for (const reply of held) reply.end();
+  released.resolve();
   await stopping;
-  expect([count('served'), count('failed')]).toEqual([6, 0]);
+  expect([count('served'), count('failed')]).toEqual([arrivals, 0]);
+  expect(count('eased')).toBeGreaterThanOrEqual((arrivals - 6) * 9);
 });
 
 /** Ends the first of two pods under load on kept connections, once it has left the endpoints. */

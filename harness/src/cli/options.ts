@@ -53,7 +53,7 @@ export function scenarioOptions(command: Command): Command {
     .option('--agents <n>', 'spread the load over this many pods')
     .option('--agent-label <key=value>', "label for the agent's pods (repeatable)", collect)
     .option('--agent-image <image>', 'Node 24 image for the agent');
-  return outputOptions(command);
+  return outputOptions(command).option('--dry-run', 'check the input and say what would be tested, and run nothing');
 }
 
 export const containerOptions = (command: Command): Command =>

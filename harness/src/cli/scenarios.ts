@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
 import { createInterface } from 'node:readline/promises';
+import { titleOf } from '../manifests/kinds.ts';
 import { asText } from '../report/findings.ts';
 import { progress } from '../report/progress.ts';
-import { formatResult } from '../report/terminal.ts';
+import { formatResult, table } from '../report/terminal.ts';
 import { liveKind } from '../run/live.ts';
 import type { Session } from '../run/session.ts';
 import type { Subject } from '../run/subject.ts';
@@ -11,7 +12,7 @@ import { loadScenarios } from '../scenario/files.ts';
 import type { ParsedScenario } from '../scenario/schema.ts';
 import { InputError } from '../support/errors.ts';
 import { plural } from '../support/text.ts';
-import { exitCodeOf } from './exit-codes.ts';
+import { exitCodeOf, exitCodes } from './exit-codes.ts';
 import { scenarioOfFlags, wholeNumber, withFlags, type Flags } from './flags.ts';
 import { interruptible, orInterrupt } from './interrupt.ts';
 import { pointTo, print } from './output.ts';
@@ -48,10 +49,34 @@ export function withSubjects(
     const options = runOptionsOf(flags, signal);
     await using session = openSession(options);
     const subjects = await orInterrupt(prepareAll(scenarios, session), signal);
+    if (flags.dryRun) return printPlans(subjects, flags);
     for (const subject of subjects)
       if (subject.scenario.target.live) await orInterrupt(confirm(subject, flags), signal);
     return await command(subjects, session, options);
   });
+}
+
+function printPlans(subjects: Subject[], flags: Flags): number {
+  const plans = subjects.map(({ name, target: { workload, service }, scenario, lagMs }) => ({
+    name,
+    workload: titleOf(workload.object),
+    service: service ? `${service.manifest.object.metadata.name}:${service.port}` : null,
+    lagSeconds: lagMs / 1000,
+    faults: scenario.faults.map((fault) => fault.name),
+  }));
+  const rows = plans.map((plan) => [
+    plan.name,
+    plan.workload,
+    plan.service ?? 'none',
+    `${plan.lagSeconds} s`,
+    plan.faults.join(', '),
+  ]);
+  print(
+    flags,
+    { scenarios: plans },
+    () => `${table([['Scenario', 'Workload', 'Service', 'Lag', 'Faults'], ...rows]).join('\n')}\n`,
+  );
+  return exitCodes.pass;
 }
 
 async function confirm({ scenario, namespace, rate, target }: Subject, { context, yes }: Flags): Promise<void> {
