@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { fake, planFor, request, scene, until } from '../testing/plans.ts';
 import { closedAddress, httpPod } from '../testing/servers.ts';
-import { KeptRoute } from './kept.ts';
+import { isIdleRace, KeptRoute } from './kept.ts';
 
 /** A connection is held to a pod that is no longer ready, and another pod is. */
 async function heldToLeaver(onLast) {
@@ -85,4 +85,10 @@ test('with no pod and no connection, a request fails', async () => {
   await until(() => leaving.sockets[0].closed);
   await send();
   expect(await send()).toMatchObject({ error: 'no-endpoint' });
+});
+
+test('on TLS, a late close of a quick request is the race only if the pod answered nothing later', () => {
+  const closed = { error: 'cut', detail: 'UND_ERR_SOCKET', unanswered: true };
+  const raced = (answeredLater, quickOnTls) => isIdleRace(request(), closed, 60, answeredLater, quickOnTls);
+  expect([raced(false, true), raced(true, true), raced(false, false)]).toEqual([true, false, false]);
 });

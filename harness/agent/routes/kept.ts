@@ -12,6 +12,7 @@ export class KeptRoute implements Sender {
   readonly #endpoints: EndpointHistory;
   readonly #recorder: Recorder;
   readonly #pools = new Map<string, Pool>();
+  #quickestMs = Infinity;
   #turns: string[] = [];
 
   constructor(plan: Plan, endpoints: EndpointHistory, recorder: Recorder) {
@@ -32,14 +33,16 @@ export class KeptRoute implements Sender {
     const sentAt = performance.now();
     const done = this.#recorder.sending(pod, (reply) => {
       if (reply.detail === unwritten) return this.send(request, answered) ? undefined : answered({});
+      const ms = performance.now() - sentAt;
       if (!reply.error) {
+        if (this.#plan.requests.length === 1) this.#quickestMs = Math.min(this.#quickestMs, ms);
         this.#recorder.sight(pod, 'keepalive', reply.closing ? 'off' : 'on');
         return answered(reply, pod);
       }
-      const ms = performance.now() - sentAt;
       const awakeMs = ms - this.#recorder.stalledSince(sentAt);
       const answeredLater = this.#recorder.answeredSince(pod, sentAt + raceMs);
-      if (!isIdleRace(request, reply, awakeMs, answeredLater)) return answered(reply, pod);
+      if (!isIdleRace(request, reply, awakeMs, answeredLater, this.#plan.tls && this.#quickestMs <= raceMs))
+        return answered(reply, pod);
       this.#tryAgain(
         request,
         () => answered(reply, pod),
@@ -94,11 +97,18 @@ const raceMs = 20;
 /**
  * The race in HTTP itself: the server closed an idle connection just as it was reused. HTTP/2 says so outright. A
  * server that is starved of CPU takes longer over it. That shows as a reset, since it never read the request, from
- * a pod that has answered nothing that was sent later.
+ * a pod that has answered nothing that was sent later. TLS says goodbye before the reset and so hides it. There, a
+ * request that the server can answer within the race's own time is given the same allowance.
  */
-export function isIdleRace(request: PlannedRequest, reply: Reply, ms: number, answeredLater: boolean): boolean {
+export function isIdleRace(
+  request: PlannedRequest,
+  reply: Reply,
+  ms: number,
+  answeredLater: boolean,
+  quickOnTls = false,
+): boolean {
   if (reply.detail === 'REFUSED_STREAM') return true;
   const idempotent = idempotentMethods.has(request.method) || 'idempotency-key' in request.headers;
-  const unread = reply.detail === 'ECONNRESET' && !answeredLater;
+  const unread = (reply.detail === 'ECONNRESET' || quickOnTls) && !answeredLater;
   return idempotent && reply.error === 'cut' && reply.unanswered === true && (ms <= raceMs || unread);
 }
