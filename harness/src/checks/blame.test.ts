@@ -40,6 +40,20 @@ test.for([
   ],
   ['a timeout on a node with no idle CPU', doubtful, starved().fail(-500, { ...timeout, pod: 'b' })],
   ['the same with CPU to spare', 'fail: unexplained', sound().fail(-500, { ...timeout, pod: 'b' })],
+  [
+    'no ready pod after a probe timed out on such a node',
+    doubtful,
+    starved()
+      .event(1000, 'Unhealthy', 'context deadline exceeded')
+      .fail(1500, { pod: undefined, error: 'no-endpoint' }),
+  ],
+  [
+    'the reset of its queue after timeouts there',
+    doubtful,
+    starved()
+      .fail(0, timeout)
+      .fail(5000, { ...reset, ms: 1200 }),
+  ],
   ['a cut on a node with no idle CPU', 'fail: requests-cut', starved().fail(4900, { ...cut, ms: 200 })],
   ['resets with no lag', 'fail: requests-cut', sound().fail(4900, { ...reset, ms: 200 })],
   [

@@ -7,14 +7,20 @@ const leastIdle = 0.03;
 const recoveryMs = 15_000;
 
 /**
- * Tells which failures came of a node with no CPU to spare: a wait in vain on a pod that was still there, and then
- * the want of a ready pod. It must be asked about failures in the order of their time.
+ * Tells which failures came of a node with no CPU to spare: a wait in vain on a pod that was still there, and the
+ * want of a ready pod after that or after a probe's timeout. It must be asked about failures in the order of their time.
  */
 export function starvation(facts: Facts): (failure: Failed, pod: Pod | undefined) => boolean {
   const seconds = facts.timeline.all('pace').filter(({ idle = 1 }) => idle < leastIdle);
   const full = new Set(seconds.map(({ at }) => Math.floor(at / 1000)));
   // A late report leaves a second with none.
   const wasFull = (at: number): boolean => [0, 1].some((later) => full.has(Math.floor(at / 1000) + later));
+  const timedOut = facts.timeline
+    .all('event')
+    .filter(
+      ({ at, reason, message }) =>
+        reason === 'Unhealthy' && /deadline exceeded|timeout/i.test(message) && wasFull(at - 1000),
+    );
   let starvedAt = -Infinity;
   return (failure, pod) => {
     const { at, ms, error } = failure;
@@ -30,7 +36,12 @@ export function starvation(facts: Facts): (failure: Failed, pod: Pod | undefined
       if (starved && pod) starvedAt = at + ms;
       return starved;
     }
-    const foundNoPod = error === 'no-endpoint' || (!pod && isRefusal(failure));
-    return foundNoPod && at <= starvedAt + recoveryMs;
+    // The queue of a starved pod is reset when it closes.
+    if (error === 'cut') return at <= starvedAt + recoveryMs && ms >= 1000 && wasFull(at);
+    const foundNoPod = error === 'no-endpoint' || (!failure.pod && isRefusal(failure));
+    return (
+      foundNoPod &&
+      (at <= starvedAt + recoveryMs || timedOut.some((event) => at >= event.at - 1000 && at <= event.at + recoveryMs))
+    );
   };
 }
