@@ -24,6 +24,7 @@ export function starvation(facts: Facts): (failure: Failed, pod: Pod | undefined
   let starvedAt = -Infinity;
   return (failure, pod) => {
     const { at, ms, error } = failure;
+    const recovering = at <= starvedAt + recoveryMs;
     if (error === 'timeout' || error === 'unreachable') {
       const hadClosed =
         pod?.deletion &&
@@ -32,16 +33,15 @@ export function starvation(facts: Facts): (failure: Failed, pod: Pod | undefined
             (sight) => sight.value === 'refused' && sight.at >= pod.deletion!.earliest && sight.at <= at + 100,
           ));
       const hadExited = at >= (facts.shutdownOf(pod?.id)?.main.exit?.earliest ?? Infinity);
-      const starved = !hadClosed && !hadExited && wasFull(at) && wasFull(at + ms / 2);
+      if (hadClosed || hadExited) return recovering && !failure.pod;
+      const starved = wasFull(at) && wasFull(at + ms / 2);
       if (starved && pod) starvedAt = at + ms;
-      return starved;
+      return starved || recovering;
     }
-    // The queue of a starved pod is reset when it closes.
-    if (error === 'cut') return at <= starvedAt + recoveryMs && ms >= 1000 && wasFull(at);
+    // The queue of a starved pod is reset when it closes. A slow request that is cut still shows on the kept route.
+    if (error === 'cut')
+      return ms >= 1000 && (recovering || (failure.route !== 'kept' && wasFull(at) && wasFull(at + ms)));
     const foundNoPod = error === 'no-endpoint' || (!failure.pod && isRefusal(failure));
-    return (
-      foundNoPod &&
-      (at <= starvedAt + recoveryMs || timedOut.some((event) => at >= event.at - 1000 && at <= event.at + recoveryMs))
-    );
+    return foundNoPod && (recovering || timedOut.some((event) => at >= event.at - 1000 && at <= event.at + recoveryMs));
   };
 }
