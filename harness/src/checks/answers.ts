@@ -73,7 +73,7 @@ export function capacityHeld({ runs }: Evidence): Answer {
       .all('fault')
       .filter(({ name }) => name === 'rollout' && workload?.hasService && workload.type === 'Deployment')
       .map(({ at: from }) => {
-        const to = timeline.all('settled').find(({ at }) => at >= from)?.at ?? Infinity;
+        const to = timeline.all('settled').find(({ at }) => at > from)?.at ?? Infinity;
         const lists = timeline.all('endpoints');
         // The endpoints may show an old pod's deletion a moment before the readiness that allowed it.
         const lasting = lists.filter(

@@ -243,6 +243,14 @@ test.for([
       .add('harm', 0)
       .fail(9000, { pod: 'b', ...answered(500) }),
   ],
+  [
+    'errors during an outage that began as the fault before it settled',
+    'pass',
+    sound()
+      .add('settled', 0)
+      .add('harm', 0)
+      .fail(9000, { pod: 'b', ...answered(500) }),
+  ],
   ['an error before any fault', 'inconclusive: unhealthy-baseline', sound().fail(-1000, answered(500))],
 ])('%s: %s', ([, outcome, run]) => {
   expect(run.outcome()).toBe(outcome);

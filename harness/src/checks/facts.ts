@@ -44,7 +44,7 @@ export function factsOf(timeline: Timeline): Facts {
   const begunAt = (timeline.last('load')?.at ?? firstFaultAt) - 1000;
   const lists = timeline.all('endpoints');
   const settledAfter = (from: number): number =>
-    timeline.all('settled').find(({ at }) => at >= from)?.at ?? timeline.endsAt;
+    timeline.all('settled').find(({ at }) => at > from)?.at ?? timeline.endsAt;
   return {
     timeline,
     workload: timeline.last('workload'),

@@ -27,6 +27,7 @@ export class Observer {
   readonly #recording: Recording;
   readonly #signal: AbortSignal;
   readonly #slices = new Map<string, V1EndpointSlice>();
+  readonly #logsRead = new Set<string>();
   readonly #pending = new Set<Promise<unknown>>();
 
   constructor(cluster: Cluster, observed: Observed, recording: Recording, signal: AbortSignal) {
@@ -89,8 +90,9 @@ export class Observer {
     const wasDeleted = known?.deletion !== undefined;
     this.#recording.record('pod', known ? state : { ...state, specs: specsOf(object) });
     this.#images(object);
-    if (!known?.deletion || wasDeleted) return;
+    if (!known?.deletion) return;
     this.#readLogs(known, true);
+    if (wasDeleted) return;
     const overdueAt = known.deletion.at + known.deletion.graceMs - 1500;
     setTimeout(() => this.#readProcesses(known), Math.max(500, overdueAt - this.#recording.now())).unref();
   }
@@ -134,6 +136,11 @@ export class Observer {
 
   #readLogs(pod: Pod, follow: boolean): void {
     const { namespace, redact = shutdownMention } = this.#observed;
+    // A pod may be deleted before its container has started, and has no log until then.
+    const containers = pod.state.containers.filter(
+      ({ name, running, exit, restarts }) => (running || exit || restarts > 0) && !this.#logsRead.has(pod.id + name),
+    );
+    if (containers.length === 0) return;
     // The kubelet does not always end a followed log when its pod goes.
     const over = new AbortController();
     const isOver = (): boolean => this.#recording.now() > (pod.goneAt ?? Infinity) + 500;
@@ -143,7 +150,8 @@ export class Observer {
         .catch(() => {})
         .finally(() => over.abort());
     const api = this.#api.until(AbortSignal.any([this.#signal, over.signal]));
-    for (const { name: container } of pod.state.containers) {
+    for (const { name: container } of containers) {
+      this.#logsRead.add(pod.id + container);
       const reading = lastLines(api, { namespace, pod: pod.state.name, container }, follow).then((lines) => {
         for (const { stamp, line } of lines) {
           const kept = redact(line)?.slice(0, 2000);
