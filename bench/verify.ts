@@ -67,6 +67,11 @@ export async function benchJobs(): Promise<Row[]> {
 
 /** The other ways in, and large inputs. */
 export async function benchInterfaces(): Promise<Row[]> {
+  const drains = `
+    const server = http.createServer((_, reply) => setTimeout(() => reply.end(), 100)).listen(8080);
+    process.on('SIGTERM', () => server.close().on('request', (_, reply) => reply.setHeader('connection', 'close')));`;
+  const preflight = await timeRun(['preflight', 'lab/node:24', '--port', '8080', '--', 'node', '-e', drains]);
+
   const test = join(scratch, 'web.test.js');
   const entry = (name: string): string => JSON.stringify(import.meta.resolve(name));
   const out = join(scratch, 'vitest');
@@ -105,10 +110,6 @@ export async function benchInterfaces(): Promise<Row[]> {
   writeFileSync(bundle, [manifests, ...Array.from({ length: 497 }, (_, index) => configMap(index))].join('\n---\n'));
   const many = await timeRun(['verify', bundle, ...sound.slice(1)]);
   const wide = await timeRun(['verify', 'scenarios/cases/sound-nginx.yaml', '--lag', '2s', '--replicas', '50']);
-  const drains = `
-    const server = http.createServer((_, reply) => setTimeout(() => reply.end(), 100)).listen(8080);
-    process.on('SIGTERM', () => server.close().on('request', (_, reply) => reply.setHeader('connection', 'close')));`;
-  const preflight = await timeRun(['preflight', 'lab/node:24', '--port', '8080', '--', 'node', '-e', drains]);
   return [
     atMost('The same through the API', api.durationMs / 1000 - Number(api.stdout), 5),
     atMost('The same through vitest', vitest.durationMs / 1000 - stored.scenarios[0].seconds.faults, 6),
