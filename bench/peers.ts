@@ -7,13 +7,7 @@ import { no502 } from './peers/no502.ts';
 import { autocannon, k6, vegeta } from './peers/others.ts';
 import { outageLengthsMs } from './peers/outages.ts';
 import type { Tool } from './peers/tool.ts';
-
-interface Row {
-  what: string;
-  measured: string;
-  target: string;
-  holds: boolean;
-}
+import type { Row } from './row.ts';
 
 /** no502 first, and then its peers. */
 type Tools = Record<string, Tool>;

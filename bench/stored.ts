@@ -5,6 +5,7 @@ import { execa } from 'execa';
 import type { Result } from '../harness/src/checks/result.ts';
 import { packagePath, version } from '../harness/src/support/package.ts';
 import { format, sliceMs, type Entry, type PodState } from '../harness/src/timeline/entries.ts';
+import type { Row } from './row.ts';
 
 const minute = 60_000;
 const lagMs = 4000;
@@ -101,7 +102,7 @@ const runs = [
 ];
 
 /** Times `no502 report` as a whole process on two large runs. */
-export async function benchStored(): Promise<{ what: string; measured: string; target: string; holds: boolean }[]> {
+export async function benchStored(): Promise<Row[]> {
   using temporary = mkdtempDisposableSync(join(tmpdir(), 'no502-bench-'));
   const rows = [];
   for (const { what, minutes, failures, verdict } of runs) {
