@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { atMost, median, scratch, sound, timeCli, times, type Row } from './row.ts';
+import { median } from '../harness/src/support/numbers.ts';
+import { atMost, scratch, sound, timeCli, times, type Row } from './row.ts';
 
 /** The commands that need no cluster, each as a whole process. */
 export async function benchCommands(): Promise<Row[]> {

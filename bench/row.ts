@@ -15,8 +15,6 @@ export const scratch = mkdtempSync(join(tmpdir(), 'no502-bench-'));
 export const bin = 'harness/bin/no502.js';
 export const sound = ['scenarios/cases/sound-node.yaml', '--path', '/task', '--lag', '3s'];
 
-export const median = (values: number[]): number => values.toSorted((one, other) => one - other)[values.length >> 1]!;
-
 export const atMost = (what: string, seconds: number, most: number): Row => ({
   what,
   measured: `${seconds.toFixed(2)} s`,

@@ -1,7 +1,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { atMost, median, onNode, scratch, sound, timeRun, times, type Row } from './row.ts';
+import { median } from '../harness/src/support/numbers.ts';
+import { atMost, onNode, scratch, sound, timeRun, times, type Row } from './row.ts';
 
 const manifests = readFileSync(sound[0]!, 'utf8');
 

@@ -5,7 +5,8 @@ import { loadAll } from 'js-yaml';
 import { expect, test, vi } from 'vitest';
 import { causeIds } from '../harness/src/checks/result.ts';
 import { program } from '../harness/src/cli/program.ts';
-import { builtInNames, loadScenarios } from '../harness/src/scenario/files.ts';
+import { loadScenarios } from '../harness/src/scenario/files.ts';
+import { builtInNames } from '../harness/src/scenario/find.ts';
 import { stockImageSwaps } from '../harness/src/support/images.ts';
 
 const pages = ['README.md', ...globSync('docs/*.md')].map((file) => ({ file, text: readFileSync(file, 'utf8') }));

@@ -1,3 +1,5 @@
+import { sum } from '../../harness/src/support/numbers.ts';
+
 export interface Load {
   port: number;
   rate: number;
@@ -19,6 +21,6 @@ export type Tool = (load: Load) => { pid: number; report: Promise<Report> };
 export const urlOf = ({ port }: Load): string => `http://127.0.0.1:${port}/`;
 
 export const reportOf = (countsByStatus: [status: string, count: number][]): Report => ({
-  accounted: countsByStatus.reduce((sum, [, count]) => sum + count, 0),
+  accounted: sum(countsByStatus.map(([, count]) => count)),
   failedWith: new Set(countsByStatus.map(([status]) => Number(status)).filter((status) => status >= 400)),
 });

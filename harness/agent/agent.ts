@@ -33,6 +33,9 @@ export interface Call {
 
 export type Message = { id: number; result: unknown } | { entries: Entry[] };
 
+export const answer = async (agent: AgentCalls, { method, args }: Omit<Call, 'id'>): Promise<unknown> =>
+  await (agent[method] as (...given: unknown[]) => unknown)(...args);
+
 export function createAgent(emit: (entries: Entry[]) => void): AgentCalls & Disposable {
   const recorder = new Recorder();
   const endpoints = new EndpointHistory();

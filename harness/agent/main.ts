@@ -1,5 +1,5 @@
 import { createServer } from 'node:net';
-import { createAgent, type Call, type Message } from './agent.ts';
+import { answer, createAgent, type Call, type Message } from './agent.ts';
 import { Channel } from './channel.ts';
 import { controlPort } from './plan.ts';
 
@@ -10,13 +10,13 @@ Error.stackTraceLimit = 0;
 const abandoned = setTimeout(() => process.exit(1), 180_000);
 process.on('SIGTERM', () => process.exit(0));
 
-async function answer({ id, method, args }: Call): Promise<void> {
+async function receive(call: Call): Promise<void> {
   abandoned.refresh();
-  channel.send({ id, result: await (agent[method] as (...given: unknown[]) => unknown)(...args) });
+  channel.send({ id: call.id, result: await answer(agent, call) });
 }
 
 const channel = new Channel<Message, Call>(
-  (call) => void answer(call),
+  (call) => void receive(call),
   () => process.exit(1),
 );
 const agent = createAgent((entries) => channel.send({ entries }));

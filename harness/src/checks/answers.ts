@@ -1,5 +1,5 @@
 import { formatSeconds } from '../support/duration.ts';
-import { largest, smallest } from '../support/extremes.ts';
+import { largest, smallest, sum } from '../support/numbers.ts';
 import { formatCount, plural } from '../support/text.ts';
 import { loggedShutdownMs, shutdownMention } from '../timeline/shutdown-log.ts';
 import { within, type Facts } from './facts.ts';
@@ -90,9 +90,7 @@ export function capacityHeld({ runs }: Evidence): Answer {
 }
 
 export function drained({ runs, cause }: Evidence): Answer {
-  const inFlight = runs
-    .flatMap(({ result }) => result.pods)
-    .reduce((sum, pod) => sum + (pod.killed ? 0 : pod.inFlight), 0);
+  const inFlight = sum(runs.flatMap(({ result }) => result.pods).map((pod) => (pod.killed ? 0 : pod.inFlight)));
   const seen: Answer = [
     'passed',
     `With ${plural(inFlight, 'request')} in flight at SIGTERM, none was cut. A request that never ends was not tried.`,
@@ -141,9 +139,9 @@ export function livenessStays({ shutdowns }: Evidence): Answer {
 
 export function poolLast({ runs, cause }: Evidence): Answer {
   // After a gap, some writes may never have been read.
-  const writes = runs
-    .filter(({ facts }) => !facts.timeline.last('gap'))
-    .reduce((sum, { result }) => sum + (result.ledger?.acknowledged ?? 0), 0);
+  const writes = sum(
+    runs.filter(({ facts }) => !facts.timeline.last('gap')).map(({ result }) => result.ledger?.acknowledged ?? 0),
+  );
   const seen: Answer = [
     'passed',
     `No pod answered with an error while it drained, and all ${formatCount(writes)} acknowledged writes were read back.`,

@@ -16,6 +16,7 @@ import {
 } from './answers.ts';
 import { factsOf } from './facts.ts';
 import type { ScenarioResult } from './result.ts';
+import { isGraceful } from './shutdowns.ts';
 
 export type RuleStatus = Answer[0] | 'waived';
 
@@ -64,7 +65,7 @@ export function answerRules(
     runs: known,
     shutdowns: known
       .flatMap(({ facts }) => facts.shutdowns)
-      .filter(({ harmed, pod }) => !harmed && pod.readyAt !== undefined && pod.goneAt !== undefined),
+      .filter((shutdown) => isGraceful(shutdown) && shutdown.pod.goneAt !== undefined),
     cause: (...ids) => known.flatMap(({ result }) => result.causes).find(({ id }) => ids.includes(id)),
   };
   return rules.map(([short, asks, answer]) => {

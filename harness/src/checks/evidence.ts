@@ -1,10 +1,11 @@
 import { formatSeconds } from '../support/duration.ts';
-import { largest } from '../support/extremes.ts';
+import { largest } from '../support/numbers.ts';
 import { plural } from '../support/text.ts';
 import type { Blames } from './blame.ts';
 import type { Facts } from './facts.ts';
 import { latencyPercentile, summarize } from './requests.ts';
 import type { Cause, Requests } from './result.ts';
+import { isGraceful } from './shutdowns.ts';
 
 /** Why a run in which nothing failed is still no pass. */
 export function missingEvidence(facts: Facts, requests: Requests, { doubtful }: Blames): Cause[] {
@@ -22,9 +23,7 @@ export function missingEvidence(facts: Facts, requests: Requests, { doubtful }: 
   }
   const stall = largest([0, ...timeline.all('stall').map(({ ms }) => ms)]);
   const stalled = stall >= 1000 ? ` The agent stalled for ${formatSeconds(stall)}.` : '';
-  const unknownExits = shutdowns.filter(
-    ({ endings, harmed, pod }) => !harmed && pod.readyAt !== undefined && endings.some(({ exit }) => !exit),
-  );
+  const unknownExits = shutdowns.filter(isGraceful).filter(({ endings }) => endings.some(({ exit }) => !exit));
   const reasons = halt
     ? [halt.why === 'interrupted' && halt.reason]
     : [

@@ -1,5 +1,5 @@
 import { formatSeconds, toSeconds } from '../support/duration.ts';
-import { largest, smallest } from '../support/extremes.ts';
+import { countOf, largest, smallest } from '../support/numbers.ts';
 import { plural } from '../support/text.ts';
 import type { Timeline } from '../timeline/timeline.ts';
 import { blameFailures, type Blames } from './blame.ts';
@@ -10,8 +10,8 @@ import { trafficCauses } from './causes/traffic.ts';
 import { missingEvidence } from './evidence.ts';
 import { factsOf, type Facts } from './facts.ts';
 import { countRequests, latencyPercentile, summarize } from './requests.ts';
-import { causeIds, type Cause, type Coverage, type PodResult, type Requests, type ScenarioResult } from './result.ts';
-import type { Shutdown } from './shutdowns.ts';
+import { rootFirst, type Cause, type Coverage, type PodResult, type Requests, type ScenarioResult } from './result.ts';
+import { isGraceful, type Shutdown } from './shutdowns.ts';
 import { sightAt, unreadyAt } from './sights.ts';
 
 /** The verdict on a timeline. It reads nothing else, so a stored run is judged as a live one is. */
@@ -40,10 +40,7 @@ export function judge(timeline: Timeline): ScenarioResult {
 type Judgement = Pick<ScenarioResult, 'verdict' | 'causes'>;
 
 function weigh(facts: Facts, blames: Blames, requests: Requests): Judgement {
-  const present = (causes: (Cause | undefined)[]): Cause[] =>
-    causes
-      .filter((cause) => cause !== undefined)
-      .toSorted((one, other) => causeIds.indexOf(one.id) - causeIds.indexOf(other.id));
+  const present = (causes: (Cause | undefined)[]): Cause[] => rootFirst(causes.filter((cause) => cause !== undefined));
   const missing = present([unhealthyAtRest(blames), ...missingEvidence(facts, requests, blames)]);
   const environment = missing.filter(({ id }) => id === 'environment');
   const unhealthy = unhealthyBaseline(facts, blames);
@@ -102,7 +99,7 @@ function podResult({ pod, stoppedBy, endings, main, duration, deadline, exitAt }
 function coverageOf({ timeline, workload, settings, shutdowns }: Facts): Coverage {
   const load = timeline.last('load');
   const accepted = shutdowns
-    .filter(({ harmed, pod }) => !harmed && pod.readyAt !== undefined)
+    .filter(isGraceful)
     .map(({ stoppedAt, main, deletedAt }) => (stoppedAt ?? main.exit?.earliest ?? deletedAt) - deletedAt);
   const traffic = workload?.hasService ?? false;
   return {
@@ -122,7 +119,7 @@ function notesOf(facts: Facts, { expected, readiness }: Blames, causes: Cause[])
   const odd = facts.shutdowns.find(
     ({ main, harmed }) => !harmed && main.exit && ![0, 137, 143].includes(main.exit.code),
   );
-  const eased = timeline.all('eased').reduce((sum, { count }) => sum + count, 0);
+  const eased = countOf(timeline.all('eased'));
   const span = expected && expected.failures.at(-1)!.at - expected.failures[0]!.at;
   return [
     workload && !workload.hasService && `No Service selects ${workload.name}, so it was judged on its exits alone.`,

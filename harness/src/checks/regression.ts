@@ -1,8 +1,9 @@
 import { formatSeconds } from '../support/duration.ts';
+import { median } from '../support/numbers.ts';
 import { plural } from '../support/text.ts';
 import type { Timeline } from '../timeline/timeline.ts';
-import { causeIds, type Cause, type ScenarioResult, type Verdict } from './result.ts';
-import { shutdownsOf } from './shutdowns.ts';
+import { rootFirst, type Cause, type ScenarioResult, type Verdict } from './result.ts';
+import { isGraceful, shutdownsOf } from './shutdowns.ts';
 
 /** `worse` is the direction in which a measure regresses. */
 export const measures = {
@@ -43,11 +44,6 @@ const drainNoise = { ms: 500, share: 0.25 };
 const deviations = 3 * 1.4826;
 const baselineRuns = 10;
 
-function median(values: number[]): number {
-  const sorted = values.toSorted((one, other) => one - other);
-  return (sorted[(sorted.length - 1) >> 1]! + sorted[sorted.length >> 1]!) / 2;
-}
-
 function readingsOf(measure: Measure, eachMs: number[], errorMs: number): Readings {
   const worstMs = eachMs.reduce((worst, each) => ((each - worst) * measures[measure].worse > 0 ? each : worst));
   return { eachMs, medianMs: median(eachMs), worstMs, errorMs };
@@ -55,9 +51,7 @@ function readingsOf(measure: Measure, eachMs: number[], errorMs: number): Readin
 
 /** Undefined for an inconclusive run, and for one in which no pod that had served was left to shut down by itself. */
 export function sampleOf({ name, verdict }: ScenarioResult, timeline: Timeline): Sample | undefined {
-  const shutdowns = shutdownsOf(timeline).filter(
-    ({ harmed, pod, main }) => !harmed && pod.readyAt !== undefined && main.exit,
-  );
+  const shutdowns = shutdownsOf(timeline).filter((shutdown) => isGraceful(shutdown) && shutdown.main.exit);
   if (verdict === 'inconclusive' || shutdowns.length === 0) return undefined;
   const observed = shutdowns.some(({ duration }) => duration.source === 'observed');
   const durations = shutdowns.map(({ duration }) => duration.ms);
@@ -125,11 +119,8 @@ export function compare(result: ScenarioResult, current: Sample | undefined, oth
     evidence: [lead, ...regressions.map(({ text }) => text)].join(' '),
     fix: `Look at what changed in the shutdown, the hook or the grace period since the run of ${baseline.at(-1)!.startedAt.slice(0, 10)}. If it is meant, compare with later runs only.`,
   };
-  const causes = [...result.causes, cause].toSorted(
-    (one, other) => causeIds.indexOf(one.id) - causeIds.indexOf(other.id),
-  );
   return {
-    result: { ...result, verdict: 'fail', causes },
+    result: { ...result, verdict: 'fail', causes: rootFirst([...result.causes, cause]) },
     trend: { ...trend, current: { ...current, verdict: 'fail' } },
   };
 }

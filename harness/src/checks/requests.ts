@@ -1,3 +1,4 @@
+import { countOf, sum } from '../support/numbers.ts';
 import { formatCount } from '../support/text.ts';
 import type { Timeline } from '../timeline/timeline.ts';
 import type { Blame, Blames } from './blame.ts';
@@ -18,9 +19,9 @@ export function countRequests(timeline: Timeline, blames: Blames): Requests {
   const count = (blame: Blame): number => blames[blame]?.failures.length ?? 0;
   const [expected, doubtful] = [count('expected') + count('readiness'), count('doubtful')];
   return {
-    sent: Object.values(byStatus).reduce((sum, each) => sum + each, 0),
+    sent: sum(Object.values(byStatus)),
     failed: timeline.all('failed').length + unexcused - expected - doubtful,
-    unsent: timeline.all('unsent').reduce((sum, { count }) => sum + count, 0),
+    unsent: countOf(timeline.all('unsent')),
     byStatus,
     raced: timeline.all('raced').length - unexcused,
     expected,

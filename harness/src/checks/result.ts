@@ -33,6 +33,9 @@ export interface Cause {
   fix: string;
 }
 
+export const rootFirst = (causes: Cause[]): Cause[] =>
+  causes.toSorted((one, other) => causeIds.indexOf(one.id) - causeIds.indexOf(other.id));
+
 export interface PodResult {
   name: string;
   /** The fault that was under way. */

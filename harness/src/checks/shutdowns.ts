@@ -40,6 +40,9 @@ export interface Shutdown {
 export const isKill = ({ code, reason }: { code: number; reason: string }): boolean =>
   reason === 'OOMKilled' || (code === 137 && !isLost({ reason }));
 
+/** The pod had been ready, and no fault killed it on purpose: its end says something of the workload. */
+export const isGraceful = ({ harmed, pod }: Shutdown): boolean => !harmed && pod.readyAt !== undefined;
+
 /** Each pod that ran and was deleted once the test had begun, in the order of deletion. */
 export function shutdownsOf(timeline: Timeline): Shutdown[] {
   const from = (timeline.last('load') ?? timeline.all('fault')[0])?.at ?? Infinity;

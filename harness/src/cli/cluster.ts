@@ -2,7 +2,7 @@ import { contextCluster, warmCluster, warmName } from '../cluster/cluster.ts';
 import { examine } from '../cluster/doctor.ts';
 import { deleteKindCluster } from '../cluster/kind.ts';
 import { removeAbandonedContainers, removeLeftovers } from '../cluster/leftovers.ts';
-import { table } from '../report/terminal.ts';
+import { table } from '../report/layout.ts';
 import { warmUpCluster } from '../run/warm.ts';
 import { exitCodes } from './exit-codes.ts';
 import { wholeNumber, type Flags } from './flags.ts';

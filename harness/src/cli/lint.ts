@@ -4,10 +4,12 @@ import { cite } from '../manifests/fields.ts';
 import { isPatch, isWorkload, titleOf } from '../manifests/kinds.ts';
 import { readManifests } from '../manifests/read.ts';
 import { readText } from '../manifests/text.ts';
-import { asText, formatFindings, formatLintSummary, githubAnnotations } from '../report/findings.ts';
+import { formatFindings, formatLintSummary } from '../report/findings.ts';
+import { githubAnnotations } from '../report/github.ts';
 import { toSarif } from '../report/sarif.ts';
 import { InputError } from '../support/errors.ts';
 import { save } from '../support/save.ts';
+import { asText, toJson } from '../support/text.ts';
 
 export interface LintFlags {
   values?: string[];
@@ -16,8 +18,6 @@ export interface LintFlags {
   /** A file to write, or true for stdout. */
   sarif?: string | boolean;
 }
-
-const toJson = (document: object): string => `${JSON.stringify(document, null, 2)}\n`;
 
 /** `no502 lint`. True when no finding is an error. */
 export async function lintCommand(inputs: string[], { values, set, json, sarif }: LintFlags): Promise<boolean> {

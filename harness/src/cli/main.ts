@@ -1,6 +1,6 @@
 import { CommanderError } from 'commander';
-import { asText } from '../report/findings.ts';
 import { InputError, messageOf, SetupError } from '../support/errors.ts';
+import { asText } from '../support/text.ts';
 import { exitCodes } from './exit-codes.ts';
 import { program } from './program.ts';
 

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { labelled } from '../report/terminal.ts';
+import { labelled } from '../report/layout.ts';
+import { toJson } from '../support/text.ts';
 
 /** Prints a command's outcome: for people on stdout, or with --json the document there and the rest on stderr. */
 export function print(
@@ -8,7 +9,7 @@ export function print(
   document: object,
   describe: (stream: NodeJS.WriteStream) => string,
 ): void {
-  if (json) process.stdout.write(`${JSON.stringify(document, null, 2)}\n`);
+  if (json) process.stdout.write(toJson(document));
   const stream = json ? process.stderr : process.stdout;
   stream.write(describe(stream));
 }

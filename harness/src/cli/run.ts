@@ -1,6 +1,6 @@
-import { table } from '../report/terminal.ts';
+import { table } from '../report/layout.ts';
 import { runSubjects } from '../run/suite.ts';
-import { builtInNames } from '../scenario/files.ts';
+import { builtInNames } from '../scenario/find.ts';
 import type { ParsedScenario } from '../scenario/schema.ts';
 import { InputError } from '../support/errors.ts';
 import { exitCodes } from './exit-codes.ts';

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { createInterface } from 'node:readline/promises';
 import { titleOf } from '../manifests/kinds.ts';
-import { asText } from '../report/findings.ts';
+import { table } from '../report/layout.ts';
 import { progress } from '../report/progress.ts';
-import { formatResult, table } from '../report/terminal.ts';
+import { formatResult } from '../report/terminal.ts';
 import { liveKind } from '../run/live.ts';
 import type { Session } from '../run/session.ts';
 import type { Subject } from '../run/subject.ts';
@@ -11,7 +11,7 @@ import { openSession, prepareAll, type Run, type RunOptions } from '../run/suite
 import { loadScenarios } from '../scenario/files.ts';
 import type { ParsedScenario } from '../scenario/schema.ts';
 import { InputError } from '../support/errors.ts';
-import { plural } from '../support/text.ts';
+import { asText, plural } from '../support/text.ts';
 import { exitCodeOf, exitCodes } from './exit-codes.ts';
 import { scenarioOfFlags, wholeNumber, withFlags, type Flags } from './flags.ts';
 import { interruptible, orInterrupt } from './interrupt.ts';
@@ -79,9 +79,12 @@ function printPlans(subjects: Subject[], flags: Flags): number {
   return exitCodes.pass;
 }
 
-async function confirm({ scenario, namespace, rate, target }: Subject, { context, yes }: Flags): Promise<void> {
+async function confirm(
+  { scenario, namespace, rate, mostRate, target }: Subject,
+  { context, yes }: Flags,
+): Promise<void> {
   const steps = [
-    `start ${plural(scenario.agents.count, 'agent pod')} there${target.service ? `, and send up to ${(rate ?? 300) + scenario.load} requests a second` : ''}`,
+    `start ${plural(scenario.agents.count, 'agent pod')} there${target.service ? `, and send up to ${(rate ?? mostRate) + scenario.load} requests a second` : ''}`,
     `apply these faults to its pods: ${scenario.faults.map(({ name }) => name).join(', ')}`,
     'put its pod template back, which rolls the pods once more, and remove the agent',
   ];

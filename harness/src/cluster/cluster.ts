@@ -3,7 +3,7 @@ import type { V1Node } from '@kubernetes/client-node';
 import { InputError, SetupError } from '../support/errors.ts';
 import { poll } from '../support/poll.ts';
 import { Api, ignoring, kubernetes, pathOf } from './api.ts';
-import { dockerArchitecture } from './docker.ts';
+import { suspectDocker } from './docker.ts';
 import { loadImages, type Image } from './images.ts';
 import { createKindCluster, deleteKindCluster, kindNodes, kubeconfigOf } from './kind.ts';
 import { newRunId } from './owner.ts';
@@ -51,9 +51,7 @@ export const hasServiceAccount = async (api: Api, namespace: string): Promise<bo
 
 export async function warmCluster(signal: AbortSignal): Promise<Cluster | undefined> {
   const name = warmName();
-  const nodes = await kindNodes(name).catch(async (error: unknown) =>
-    dockerArchitecture().then(() => Promise.reject(error)),
-  );
+  const nodes = await kindNodes(name).catch(suspectDocker);
   if (nodes.length === 0) return undefined;
   if (!nodes.every(({ running }) => running)) {
     throw new SetupError(`The warm cluster ${name} is stopped. Remove it with \`no502 cluster down\`.`);

@@ -1,5 +1,6 @@
 import type { V1ContainerStateTerminated, V1Pod } from '@kubernetes/client-node';
-import { hookSeconds, runningContainers } from '../manifests/pods.ts';
+import { hookSeconds } from '../manifests/hooks.ts';
+import { runningContainers } from '../manifests/pods.ts';
 import type { ContainerSpec, Exit, PodState } from '../timeline/entries.ts';
 
 type TimeOf = (stamp: string | Date) => number;

@@ -1,5 +1,7 @@
-import { hookSleepSeconds, runningContainers } from '../manifests/pods.ts';
+import { hookSleepSeconds } from '../manifests/hooks.ts';
+import { runningContainers } from '../manifests/pods.ts';
 import { parseDuration } from '../support/duration.ts';
+import { sum } from '../support/numbers.ts';
 import { annotationPrefix, annotationsOf } from './annotations.ts';
 import { defaultGraceSeconds, standard } from './standard.ts';
 import type { Rule } from './types.ts';
@@ -47,15 +49,15 @@ export const budgetFits: Rule = {
       const hook = { name: 'preStop', ms: Math.max(...sleeps, ...declared.filter(isHook).map(({ ms }) => ms)) };
       const own = declared.filter((phase) => !isHook(phase));
       const phases = hook.ms > 0 ? [hook, ...own] : own;
-      const total = phases.reduce((sum, { ms }) => sum + ms, 0);
+      const total = sum(phases.map(({ ms }) => ms));
       const grace = pod.terminationGracePeriodSeconds ?? defaultGraceSeconds;
       const limit = Math.min(grace, standard.graceSeconds) * 1000;
       if (total <= limit) continue;
-      const sum = phases.map((phase) => `${phase.name} ${seconds(phase.ms)}`).join(' + ');
+      const terms = phases.map((phase) => `${phase.name} ${seconds(phase.ms)}`).join(' + ');
       const over = total - standard.graceSeconds * 1000;
       yield {
         ...place,
-        message: `The shutdown takes ${sum} = ${seconds(total)}, which is ${seconds(total - limit)} over the ${seconds(limit)} allowed.`,
+        message: `The shutdown takes ${terms} = ${seconds(total)}, which is ${seconds(total - limit)} over the ${seconds(limit)} allowed.`,
         fix:
           over > 0
             ? `Shrink a phase by ${seconds(over)} or more, with smaller batches for example, and keep the grace period at ${standard.graceSeconds} s`

@@ -1,4 +1,5 @@
-import { hookSeconds, hookSleepSeconds, runningContainers } from '../manifests/pods.ts';
+import { hookSeconds, hookSleepSeconds } from '../manifests/hooks.ts';
+import { runningContainers } from '../manifests/pods.ts';
 import { isAuxiliary } from '../manifests/ports.ts';
 import { programName, shellScript, stepsOf } from '../manifests/shell.ts';
 import { inContainer } from './subjects.ts';

@@ -1,4 +1,5 @@
-import { hookSeconds, hookSleepSeconds, runningContainers } from '../manifests/pods.ts';
+import { hookSeconds, hookSleepSeconds } from '../manifests/hooks.ts';
+import { runningContainers } from '../manifests/pods.ts';
 import { defaultGraceSeconds, standard } from './standard.ts';
 import { inContainer } from './subjects.ts';
 import type { Rule } from './types.ts';

@@ -8,7 +8,8 @@ import { messageOf, SetupError } from '../support/errors.ts';
 import { poll } from '../support/poll.ts';
 import type { Recording } from '../timeline/timeline.ts';
 import { agentFiles, agentName, agentPod, type AgentOptions } from './agent-pod.ts';
-import { AgentLink, type Agent } from './link.ts';
+import type { Agent } from './agent.ts';
+import { AgentLink } from './link.ts';
 
 export interface AgentSite {
   api: Api;

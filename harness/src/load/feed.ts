@@ -2,7 +2,7 @@ import type { WatchedPod, WitnessPlan } from '../../agent/plan.ts';
 import type { Target } from '../manifests/types.ts';
 import type { ParsedScenario } from '../scenario/schema.ts';
 import type { Recording } from '../timeline/timeline.ts';
-import type { Agent } from './link.ts';
+import type { Agent } from './agent.ts';
 import type { Draft } from './requests.ts';
 
 type Witnessed = Pick<Target, 'serving' | 'readiness' | 'liveness' | 'metrics' | 'host'>;

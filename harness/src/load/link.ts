@@ -1,25 +1,11 @@
 import { PassThrough } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { AgentCalls, Call, Message } from '../../agent/agent.ts';
+import type { Call, Message } from '../../agent/agent.ts';
 import { Channel } from '../../agent/channel.ts';
 import { controlPort } from '../../agent/plan.ts';
 import { kubernetes, type Api } from '../cluster/api.ts';
-import type { Entry } from '../timeline/entries.ts';
 import type { Recording } from '../timeline/timeline.ts';
-
-/** An agent, wherever it runs. */
-export interface Agent {
-  call<M extends keyof AgentCalls>(
-    method: M,
-    ...args: Parameters<AgentCalls[M]>
-  ): Promise<Awaited<ReturnType<AgentCalls[M]>>>;
-  /** The agent's monotonic clock less the timeline's. */
-  readonly offsetMs: number;
-}
-
-export function recordFrom(timeline: Recording, entries: Entry[], offsetMs: number): void {
-  for (const entry of entries) timeline.add({ ...entry, at: Math.round(entry.at - offsetMs) });
-}
+import { recordFrom, type Agent } from './agent.ts';
 
 const silenceMs = 10_000;
 

@@ -3,6 +3,7 @@ import type { PlannedRequest, Protocol } from '../../agent/plan.ts';
 import type { Target } from '../manifests/types.ts';
 import type { ParsedScenario, Traffic } from '../scenario/schema.ts';
 import { InputError, messageOf } from '../support/errors.ts';
+import { sum } from '../support/numbers.ts';
 
 const healthCheck = '/grpc.health.v1.Health/Check';
 
@@ -26,7 +27,7 @@ export function givenRate({ rate, traffic, ledger }: ParsedScenario): number | u
   if (rates.every((each) => each === undefined)) return rate;
   if (rates.includes(undefined))
     throw new InputError('Give every request of the traffic and the ledger a `rate`, or none.');
-  return rate ?? rates.reduce<number>((sum, each) => sum + each!, 0);
+  return rate ?? sum(rates as number[]);
 }
 
 async function draft(traffic: Traffic, { paths, host, serving }: Hints): Promise<Draft> {

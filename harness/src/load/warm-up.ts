@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { dealer } from '../../agent/mix.ts';
 import { accepts, withKey, type Address, type PlannedRequest, type Reply } from '../../agent/plan.ts';
 import { formatSeconds } from '../support/duration.ts';
-import type { Agent } from './link.ts';
+import type { Agent } from './agent.ts';
 import type { Draft } from './requests.ts';
 
 /** The service does not work at rest. */

@@ -15,3 +15,7 @@ export function cite(manifest: Manifest, path: Path = []): string {
   const { file, line } = placeOf(manifest, path);
   return `${file}:${line}`;
 }
+
+/** A path as people write it: `spec.containers[0].name`. */
+export const dotted = (path: Path): string =>
+  path.map((step, index) => (typeof step === 'number' ? `[${step}]` : `${index > 0 ? '.' : ''}${step}`)).join('');

@@ -36,3 +36,13 @@ export const sameNamespace = ({ metadata: a }: KubeObject, { metadata: b }: Kube
   !a.namespace || !b.namespace || a.namespace === b.namespace;
 
 export const titleOf = ({ kind, metadata }: KubeObject): string => `${kind} ${metadata.name}`;
+
+const shortKinds = { Deployment: 'deploy', StatefulSet: 'sts', DaemonSet: 'ds' };
+
+/** The workload kind that kubectl takes a word for: `deploy`, `deployments` or `Deployment.apps`. */
+export function kindNamed(word: string): string | undefined {
+  const plain = word.toLowerCase().replace(/\.apps$/, '');
+  return Object.entries(shortKinds).find(([kind, short]) =>
+    [kind.toLowerCase(), `${kind.toLowerCase()}s`, short].includes(plain),
+  )?.[0];
+}

@@ -1,5 +1,5 @@
 import { InputError } from '../support/errors.ts';
-import { isRecord } from './fields.ts';
+import { dotted, isRecord } from './fields.ts';
 import { builtInKind, groupOf } from './kinds.ts';
 import { conform, type Mismatch } from './shape.ts';
 import { headerShape, shapesOf } from './shapes.ts';
@@ -56,8 +56,7 @@ export function toManifest({ value, lineOf }: YamlDocument, file: string): Manif
       .map((shape) => conform(object, shape))
       .find(Boolean);
   if (!mismatch) return { object, file, lineOf };
-  const field = mismatch.path.map((key) => (typeof key === 'number' ? `[${key}]` : `.${key}`)).join('');
-  throw new InputError(`${file}:${lineOf(mismatch.path)}: ${field.slice(1)} ${mismatch.problem}.`);
+  throw new InputError(`${file}:${lineOf(mismatch.path)}: ${dotted(mismatch.path)} ${mismatch.problem}.`);
 }
 
 /** A misspelt kind would pass for a custom resource, and its workload would go unchecked. */

@@ -12,8 +12,6 @@ import { readStdin, readText, stdinName } from './text.ts';
 import type { Manifest } from './types.ts';
 import { parseYaml } from './yaml.ts';
 
-export { manifestOf } from './objects.ts';
-
 /** A file in a folder that has neither key is not even parsed, so another tool's broken file stops nothing. */
 const mentionsObject = /\bapiVersion["']?\s*:|^kind\s*:|"kind"\s*:\s*"[A-Z]/m;
 

@@ -3,7 +3,7 @@ import { choose } from './choose.ts';
 import { describeServing, metricsEndpoint } from './endpoints.ts';
 import { entrancesOf, findEntrance, isForClients, mayBeHttp, type Choice, type Entrance } from './entrance.ts';
 import { cite } from './fields.ts';
-import { isPatch, isWorkload, titleOf } from './kinds.ts';
+import { isPatch, isWorkload, kindNamed, titleOf } from './kinds.ts';
 import { autoscalersIn, fewestReplicas, scales } from './replicas.ts';
 import { lagPresetOf, routesIn, type Route } from './routes.ts';
 import { servicesByWorkload } from './selectors.ts';
@@ -67,16 +67,9 @@ function findWorkload(
   })!;
 }
 
-const shortKinds = { Deployment: 'deploy', StatefulSet: 'sts', DaemonSet: 'ds' };
-
 function isNamed({ kind, metadata }: Workload, given: string): boolean {
   const [name, type, namespace = metadata.namespace] = given.split('/').reverse();
-  const spellings = [kind.toLowerCase(), `${kind.toLowerCase()}s`, shortKinds[kind]];
-  return (
-    name === metadata.name &&
-    namespace === metadata.namespace &&
-    (type === undefined || spellings.includes(type.toLowerCase().replace(/\.apps$/, '')))
-  );
+  return name === metadata.name && namespace === metadata.namespace && (type === undefined || kindNamed(type) === kind);
 }
 
 function whyNoWorkload(manifests: Manifest[]): string {

@@ -2,13 +2,12 @@ import { join } from 'node:path';
 import type { RuleAnswer } from '../checks/certificate.ts';
 import type { Verdict } from '../checks/result.ts';
 import { save } from '../support/save.ts';
-import { formatCount, plural } from '../support/text.ts';
+import { asText, formatCount, plural, toJson } from '../support/text.ts';
 import { page } from './html/page.ts';
 import { badge, banner, card, fields, table } from './html/parts.ts';
 import { html } from './html/template.ts';
-import { asText } from './findings.ts';
+import { labelled, painter, type Row } from './layout.ts';
 import { marks } from './summary.ts';
-import { labelled, painter, type Row } from './terminal.ts';
 
 export interface Certificate {
   verdict: Verdict;
@@ -97,6 +96,6 @@ export function certificateHtml(certificate: Certificate): string {
 }
 
 export async function writeCertificate(folder: string, certificate: Certificate): Promise<void> {
-  await save('--out', join(folder, 'certificate.json'), `${JSON.stringify(certificate, null, 2)}\n`);
+  await save('--out', join(folder, 'certificate.json'), toJson(certificate));
   await save('--out', join(folder, 'certificate.html'), certificateHtml(certificate));
 }

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { Trend } from '../checks/regression.ts';
 import type { Result } from '../checks/result.ts';
 import { messageOf } from '../support/errors.ts';
+import { toJson } from '../support/text.ts';
 import type { Timeline } from '../timeline/timeline.ts';
 import { toHtml } from './html/report.ts';
 import { toJunit } from './junit.ts';
@@ -22,7 +23,7 @@ export async function writeReports(
   const commands = timelines.flatMap((timeline) => timeline.last('run')?.command ?? []);
   // The largest is last, so that a disk with little room left takes the others.
   const reports = {
-    'result.json': () => `${JSON.stringify(result, null, 2)}\n`,
+    'result.json': () => toJson(result),
     'junit.xml': () => toJunit(result),
     'summary.md': () => toMarkdown(result, commands),
     'metrics.prom': () => toPrometheus(result),

@@ -1,7 +1,8 @@
 import { PassThrough } from 'node:stream';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { checkoutPath, formatFindings, formatLintSummary, githubAnnotations } from './findings.ts';
+import { formatFindings, formatLintSummary } from './findings.ts';
+import { githubAnnotations } from './github.ts';
 
 const finding = {
   rule: 'a-rule',
@@ -28,19 +29,6 @@ test('shows each finding with its place and fix, and each waiver with its reason
     '',
   ]);
   expect(formatLintSummary(result, 2, pipe)).toBe('✗ 2 workloads checked: 1 error, 0 warnings, 1 waived\n');
-});
-
-test('escapes what GitHub would take for syntax', () => {
-  expect(githubAnnotations([{ ...finding, file: '/a,b:c.yaml', message: '25%' }])).toBe(
-    '::error file=/a%2Cb%3Ac.yaml,line=7,title=a-rule (web)::25%25%0AFix: Mend it\n',
-  );
-});
-
-test('gives paths from the root of the checkout', () => {
-  expect(['/repo/k8s/a.yaml', '/other/a.yaml'].map((file) => checkoutPath(file, '/repo'))).toEqual([
-    'k8s/a.yaml',
-    '/other/a.yaml',
-  ]);
 });
 
 test("a manifest's text adds no line, escape or command", async () => {

@@ -1,7 +1,8 @@
 import XMLBuilder from 'fast-xml-builder';
 import type { Result, ScenarioResult } from '../checks/result.ts';
 import { toSeconds } from '../support/duration.ts';
-import { asText } from './findings.ts';
+import { sum } from '../support/numbers.ts';
+import { asText } from '../support/text.ts';
 import { distinctNames } from './overview.ts';
 import { headline } from './summary.ts';
 import { formatScenario } from './terminal.ts';
@@ -29,7 +30,7 @@ export function toJunit({ scenarios }: Result): string {
     '@_tests': scenarios.length,
     '@_failures': count('fail'),
     '@_errors': count('inconclusive'),
-    '@_time': toSeconds(scenarios.reduce((sum, { seconds }) => sum + seconds.total * 1000, 0)),
+    '@_time': toSeconds(sum(scenarios.map(({ seconds }) => seconds.total * 1000))),
   };
   const testcase = distinctNames(scenarios).map((name, index) => testCase(scenarios[index]!, name));
   const builder = new XMLBuilder({ ignoreAttributes: false, suppressBooleanAttributes: false, format: true });

@@ -1,10 +1,8 @@
 import type { Cause, Result, ScenarioResult } from '../checks/result.ts';
-import { plural } from '../support/text.ts';
-import { asText } from './findings.ts';
+import { asText, plural } from '../support/text.ts';
 import { fixBlocks } from './fix.ts';
 import { title, worstFirst } from './overview.ts';
-import { coverageText, headline, marks, podCells, podColumns } from './summary.ts';
-import { tightest } from './tightest.ts';
+import { coverageText, headline, marks, podCells, podColumns, tightest } from './summary.ts';
 
 const mostPods = 20;
 

@@ -1,9 +1,8 @@
 import { createLogUpdate } from 'log-update';
-import { formatCount, plural } from '../support/text.ts';
+import { asText, formatCount, plural } from '../support/text.ts';
 import { isServing, isTerminating } from '../timeline/pods.ts';
 import type { Recording } from '../timeline/timeline.ts';
-import { asText } from './findings.ts';
-import { painter } from './terminal.ts';
+import { painter } from './layout.ts';
 
 const spinner = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
 

@@ -2,7 +2,7 @@ import { isAbsolute } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { rules, type Finding, type LintResult } from '../lint/index.ts';
 import { version } from '../support/package.ts';
-import { checkoutPath } from './findings.ts';
+import { checkoutPath } from './github.ts';
 
 /** The findings as a SARIF 2.1.0 log. A waived one is there too, as suppressed. */
 export function toSarif({ findings, waived }: LintResult): object {

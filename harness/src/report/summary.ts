@@ -1,5 +1,6 @@
 import type { PodResult, ScenarioResult } from '../checks/result.ts';
 import { formatSeconds } from '../support/duration.ts';
+import { sum } from '../support/numbers.ts';
 import { formatCount, plural } from '../support/text.ts';
 
 export const marks = { pass: '✓', fail: '✗', inconclusive: '?' };
@@ -22,7 +23,7 @@ export function coverageText({ coverage, requests, pods, ledger }: ScenarioResul
   const { request, rate, longestGapMs, lagSeconds, survivableLagSeconds } = coverage;
   const ended = plural(pods.length, 'shutdown');
   if (!request) return `${ended}, with no traffic.`;
-  const inFlight = pods.reduce((sum, pod) => sum + pod.inFlight, 0);
+  const inFlight = sum(pods.map((pod) => pod.inFlight));
   return [
     `${request} at ${formatCount(Math.round(rate))} a second, at most ${Math.ceil(longestGapMs)} ms apart, through ${ended} with ${formatCount(inFlight)} in flight.`,
     survivableLagSeconds !== undefined &&
@@ -46,3 +47,11 @@ export const podCells = (pod: PodResult): string[] => [
   String(pod.inFlight),
   `${pod.exitCode ?? 'unknown'}${pod.killed ? ' killed' : ''}`,
 ];
+
+/** The pods in their order, or if there are too many, those that were killed or have the least headroom. */
+export const tightest = (pods: PodResult[], most: number): PodResult[] =>
+  pods.length <= most
+    ? pods
+    : pods
+        .toSorted((one, other) => +other.killed - +one.killed || one.headroomSeconds - other.headroomSeconds)
+        .slice(0, most);

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { resultOf } from '../checks/result.ts';
 import { lagging, story } from '../checks/testing/story.ts';
-import { formatResult, formatScenario, labelled } from './terminal.ts';
+import { formatResult, formatScenario } from './terminal.ts';
 
 test('a failure gives its cause, its fix and its pods', () => {
   expect(formatScenario(lagging().judge())).toMatch(
@@ -12,7 +12,7 @@ test('a failure gives its cause, its fix and its pods', () => {
 test('only a pass says what it covered, and several scenarios get a total', () => {
   const text = formatResult(resultOf([story().stop().judge(), lagging().judge()]));
   expect(text.match(/Covered/g)).toHaveLength(1);
-  expect(text).toMatch(/✗ 2 scenarios: 1 pass, 1 fail\n$/);
+  expect(text).toMatch(/✗ 2 scenarios: 1 fail, 1 pass\n$/);
 });
 
 test('of many pods, those with the least headroom are shown', () => {
@@ -24,12 +24,4 @@ test('of many pods, those with the least headroom are shown', () => {
   }));
   const text = formatScenario({ ...result, pods });
   expect(['p1.', 'p2.', 'p21.', 'and 2 pods'].map((part) => text.includes(part))).toEqual([false, true, true, true]);
-});
-
-test("prose is wrapped, YAML is kept whole, and a log's control characters do not reach the terminal", () => {
-  const yaml = `  ${'a: b, '.repeat(30)}`.trimEnd();
-  const lines = labelled([['Fix', `${'word '.repeat(50)}\u001B[2J\n${yaml}`, 'bold']]);
-  expect(lines.pop()).toContain(yaml);
-  expect(Math.max(...lines.map(({ length }) => length))).toBeLessThanOrEqual(100);
-  expect(lines.join('')).not.toContain('\u001B');
 });

@@ -3,8 +3,9 @@ import { factsOf } from '../checks/facts.ts';
 import type { Fault, FaultContext } from '../faults/fault.ts';
 import { formatSeconds } from '../support/duration.ts';
 import { isServing } from '../timeline/pods.ts';
+import { Stuck } from './halt.ts';
 import { settle } from './settle.ts';
-import { Stuck, type Stage } from './stage.ts';
+import type { Stage } from './stage.ts';
 
 /** Applies each fault in turn, and waits for it to settle. */
 export async function applyFaults(stage: Stage): Promise<void> {

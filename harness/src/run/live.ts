@@ -2,19 +2,14 @@ import { ignoring, pathOf, type Api } from '../cluster/api.ts';
 import { leaveNote, undoAll, type Undo } from '../cluster/leftovers.ts';
 import { basicPermissions, requirePermissions } from '../cluster/permissions.ts';
 import { workloadPath, type WorkloadHandle } from '../cluster/workload.ts';
-import { manifestOf } from '../manifests/read.ts';
+import { kindNamed } from '../manifests/kinds.ts';
+import { manifestOf } from '../manifests/objects.ts';
 import type { KubeObject, Manifest } from '../manifests/types.ts';
 import type { ParsedScenario } from '../scenario/schema.ts';
 import { InputError } from '../support/errors.ts';
 import type { Session } from './session.ts';
 
-const kinds: [RegExp, string][] = [
-  [/^deploy(ments?)?(\.apps)?\//i, 'Deployment'],
-  [/^(sts|statefulsets?)(\.apps)?\//i, 'StatefulSet'],
-  [/^(ds|daemonsets?)(\.apps)?\//i, 'DaemonSet'],
-];
-
-export const liveKind = (name: string): string | undefined => kinds.find(([pattern]) => pattern.test(name))?.[1];
+export const liveKind = (name: string): string | undefined => kindNamed(/^(.*?)\//.exec(name)?.[1] ?? '');
 
 /** A running workload and what surrounds it, as manifests. */
 export async function readLive(

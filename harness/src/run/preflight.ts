@@ -8,8 +8,8 @@ import type { ParsedScenario } from '../scenario/schema.ts';
 import type { PodState } from '../timeline/entries.ts';
 import type { Recording } from '../timeline/timeline.ts';
 import { makeRunFolder, timelineFile } from './folder.ts';
+import { recordHalt } from './halt.ts';
 import { redactor } from './redact.ts';
-import { recordHalt } from './scenario.ts';
 import { conclude, recordStored, type Run, type RunOptions } from './suite.ts';
 import { takeBaseline } from './traffic.ts';
 

@@ -3,16 +3,16 @@ import { WorkloadHandle } from '../cluster/workload.ts';
 import { agentImages } from '../load/agent-pod.ts';
 import { startAgents } from '../load/agents.ts';
 import { feed, witnessPlan } from '../load/feed.ts';
-import { Unhealthy } from '../load/warm-up.ts';
-import { messageOf, SetupError } from '../support/errors.ts';
+import { messageOf } from '../support/errors.ts';
 import { isCurrent } from '../timeline/pods.ts';
 import type { Recording } from '../timeline/timeline.ts';
 import { prepareDeployment } from './deploy.ts';
 import { applyFaults } from './faults.ts';
+import { recordHalt } from './halt.ts';
 import { observe } from './observe.ts';
 import type { Session } from './session.ts';
 import { awaitPods } from './settle.ts';
-import { Stuck, type Stage } from './stage.ts';
+import type { Stage } from './stage.ts';
 import type { Subject } from './subject.ts';
 import { stopTraffic, takeBaseline, warmUp } from './traffic.ts';
 import { workloadFacts } from './workload-facts.ts';
@@ -109,20 +109,4 @@ async function perform(stage: Stage, clusterGoesToo: boolean): Promise<void> {
     timeline.record('check', { name, problem: await Promise.try(check, timeline).catch(messageOf) });
   }
   timeline.record('end', {});
-}
-
-/** Records why the run cannot go on. What is no matter of the workload or the environment is thrown on. */
-export function recordHalt(
-  error: unknown,
-  { redact }: Pick<Subject, 'redact'>,
-  timeline: Recording,
-  interrupt: AbortSignal,
-): void {
-  if (timeline.last('halt')) return;
-  const reason = redact(messageOf(error));
-  if (interrupt.aborted) timeline.record('halt', { why: 'interrupted', reason: 'The run was interrupted.' });
-  else if (error instanceof SetupError) timeline.record('halt', { why: 'environment', reason });
-  else if (error instanceof Stuck && timeline.last('fault')) timeline.record('halt', { why: 'stuck', reason });
-  else if (error instanceof Stuck || error instanceof Unhealthy) timeline.record('halt', { why: 'unhealthy', reason });
-  else throw error;
 }

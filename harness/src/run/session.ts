@@ -1,6 +1,6 @@
 import { kubernetes } from '../cluster/api.ts';
 import { contextCluster, createCluster, temporaryName, warmCluster, type Cluster } from '../cluster/cluster.ts';
-import { dockerArchitecture } from '../cluster/docker.ts';
+import { suspectDocker } from '../cluster/docker.ts';
 import { fetchImages, loadImages, type Image } from '../cluster/images.ts';
 import { deleteKindCluster } from '../cluster/kind.ts';
 import { buildSampleImages } from './sample-images.ts';
@@ -48,10 +48,7 @@ export class Session implements AsyncDisposable {
   }
 
   async #fetch(names: string[]): Promise<Image[]> {
-    const build = () =>
-      buildSampleImages(names, this.signal).catch(async (error: unknown) =>
-        dockerArchitecture().then(() => Promise.reject(error)),
-      );
+    const build = () => buildSampleImages(names, this.signal).catch(suspectDocker);
     await (this.#building = this.#building.then(build, build));
     return fetchImages(names, this.signal);
   }

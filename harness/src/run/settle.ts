@@ -5,7 +5,8 @@ import { SetupError } from '../support/errors.ts';
 import { plural } from '../support/text.ts';
 import { sliceMs } from '../timeline/entries.ts';
 import { isCurrent, isServing, type Pod } from '../timeline/pods.ts';
-import { Stuck, type Stage } from './stage.ts';
+import { Stuck } from './halt.ts';
+import type { Stage } from './stage.ts';
 
 /** After this many restarts the kubelet's back-off is longer than the wait is worth. */
 const hopelessRestarts = 3;

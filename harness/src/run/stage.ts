@@ -18,6 +18,3 @@ export interface Stage {
   lifetime: AbortSignal;
   report(this: void, step: string): void;
 }
-
-/** The workload did not get to where it should in time. */
-export class Stuck extends Error {}

@@ -1,13 +1,11 @@
 import { existsSync, globSync, statSync } from 'node:fs';
-import { mkdir, open } from 'node:fs/promises';
+import { mkdir } from 'node:fs/promises';
 import { basename, dirname, join, parse } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
 import { judge } from '../checks/judge.ts';
 import { compare, sampleOf, type Comparison, type Sample } from '../checks/regression.ts';
 import { resultOf, type ScenarioResult } from '../checks/result.ts';
 import { writeReports } from '../report/files.ts';
 import { InputError, messageOf, SetupError } from '../support/errors.ts';
-import type { Entry, EntryKinds, Kind } from '../timeline/entries.ts';
 import { readTimeline, timelinePattern } from '../timeline/store.ts';
 import type { Timeline } from '../timeline/timeline.ts';
 import type { Run } from './suite.ts';
@@ -33,49 +31,9 @@ function folderOf(run: string): string {
   return basename(run) === 'timeline.jsonl' ? dirname(run) : join(dir, `${name}-report`);
 }
 
-/** The fields that a verdict rests on, each with a value of its type. */
-const required: { [K in Kind]?: Partial<EntryKinds[K]> } = {
-  run: { name: '', startedAt: '' },
-  workload: { name: '', hasService: true },
-  settings: { lagMs: 0, limits: {} },
-  note: { text: '' },
-  halt: { why: 'stuck', reason: '' },
-  fault: { name: '' },
-  pod: { pod: '', name: '', ready: true },
-  log: { container: '', line: '' },
-  served: { route: 'new', status: 0, count: 0, maxMs: 0 },
-  failed: { route: 'new', error: 'cut', ms: 0 },
-  unsent: { count: 0 },
-  latency: { counts: {} },
-  ledger: { acknowledged: 0, lost: [], repeated: [] },
-};
-
-async function checkFields(file: string, timeline: Timeline): Promise<void> {
-  for (const [kind, fields] of Object.entries(required)) {
-    for (const [field, example] of Object.entries(fields)) {
-      const isWrong = (entry: Entry): boolean => typeof (entry[field as keyof Entry] ?? undefined) !== typeof example;
-      const wrong = timeline.all(kind as Kind).find(isWrong);
-      if (!wrong) continue;
-      const problem = `this "${kind}" entry needs "${field}", of type ${typeof example}.`;
-      throw new InputError(`${file}:${await lineOf(file, wrong)}: ${problem}`);
-    }
-  }
-}
-
-async function lineOf(file: string, entry: Entry): Promise<number> {
-  await using handle = await open(file);
-  let number = 0;
-  for await (const line of handle.readLines()) {
-    number++;
-    if (line.includes(entry.kind) && isDeepStrictEqual(JSON.parse(line), entry)) break;
-  }
-  return number;
-}
-
 async function judgeFile(file: string): Promise<{ timeline: Timeline; result: ScenarioResult }> {
   try {
     const timeline = await readTimeline(file);
-    await checkFields(file, timeline);
     return { timeline, result: judge(timeline) };
   } catch (cause) {
     if (cause instanceof InputError) throw cause;

@@ -1,9 +1,10 @@
 import type { V1Service } from '@kubernetes/client-node';
 import { plainGet, type Address, type Plan } from '../../agent/plan.ts';
 import { pathOf } from '../cluster/api.ts';
+import type { Agent } from '../load/agent.ts';
 import { audit, readerOfPath } from '../load/ledger.ts';
-import type { Agent } from '../load/link.ts';
 import { describe, firstSuccess, sustainableRate, Unhealthy } from '../load/warm-up.ts';
+import { countOf, sum } from '../support/numbers.ts';
 import { poll } from '../support/poll.ts';
 import type { Route } from '../timeline/entries.ts';
 import { isServing } from '../timeline/pods.ts';
@@ -59,8 +60,8 @@ export async function warmUp(stage: Stage, agent: Agent): Promise<Plan> {
   const first = { ...requests[0]!, paths: [requests[0]!.path] };
   const quickestMs = requests.map((_, index) => Math.min(...byPod.map((successes) => successes[index]!.ms)));
   const aloneMs = Math.max(...quickestMs);
-  const weights = requests.reduce((sum, { weight }) => sum + weight, 0);
-  const meanMs = requests.reduce((sum, { weight }, index) => sum + (quickestMs[index]! * weight) / weights, 0);
+  const weights = requests.map(({ weight }) => weight);
+  const meanMs = sum(quickestMs.map((ms, index) => ms * weights[index]!)) / sum(weights);
   const { host: _, ...headers } = first.headers;
   const [rate] = await Promise.all([
     subject.rate ?? sustainableRate(warming, addresses[0]!, requests, pods.length, aloneMs),
@@ -113,8 +114,7 @@ export async function takeBaseline(
   );
   const served = () => timeline.all('served').filter(({ route }) => route !== 'bulk');
   const isEnough = (): boolean =>
-    served().reduce((sum, { count }) => sum + count, 0) >= baselineRequests &&
-    plan.routes.every((each) => served().some(({ route }) => route === each));
+    countOf(served()) >= baselineRequests && plan.routes.every((each) => served().some(({ route }) => route === each));
   const hasFailed = (): boolean => timeline.last('failed') !== undefined;
   const limitMs = (baselineRequests / rate) * 3000 + timeoutMs + 5000;
   const ended = await timeline.until(

@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import { dotted } from '../manifests/fields.ts';
 import type { Path } from '../manifests/types.ts';
 import { InputError } from '../support/errors.ts';
 import { scenarioSchema, type ParsedScenario, type Scenario } from './schema.ts';
@@ -6,9 +7,7 @@ import { scenarioSchema, type ParsedScenario, type Scenario } from './schema.ts'
 /** Gives a scenario its types. It is checked when it runs, where a mistake can be given its file and line. */
 export const defineScenario = (scenario: Scenario): Scenario => scenario;
 
-export const fieldName = (path: Path): string =>
-  path.map((step, index) => (typeof step === 'number' ? `[${step}]` : `${index > 0 ? '.' : ''}${step}`)).join('') ||
-  'the scenario';
+export const fieldName = (path: Path): string => dotted(path) || 'the scenario';
 
 export function describeIssue(issue: z.core.$ZodIssue): { path: Path; problem: string } {
   const path = issue.path as Path;

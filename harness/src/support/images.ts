@@ -1,5 +1,5 @@
 /** Every stock image that no502 uses. `NO502_IMAGE_<KEY>` overrides one, for a mirror or the lab. */
-const stockImages = {
+export const stockImages = {
   kind: 'kindest/node:v1.34.0',
   node: 'node:24-slim',
   nginx: 'nginx:1.28-alpine',

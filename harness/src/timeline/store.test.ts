@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { folderWith } from '../manifests/testing/folder.ts';
 import { readTimeline } from './store.ts';
 
-const run = '{"kind":"run","at":0,"format":1}';
+const run = '{"kind":"run","at":0,"format":1,"name":"web","startedAt":"2027-01-01T00:00:00Z"}';
 const end = '{"kind":"end","at":9}';
 const read = (text) => readTimeline(join(folderWith({ 't.jsonl': text }), 't.jsonl'));
 

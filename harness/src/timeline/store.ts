@@ -1,6 +1,6 @@
 import { closeSync, createReadStream, openSync, writeFileSync } from 'node:fs';
 import { InputError, messageOf } from '../support/errors.ts';
-import { format, type Entry } from './entries.ts';
+import { format, type Entry, type EntryKinds, type Kind } from './entries.ts';
 import { Timeline, type Recording } from './timeline.ts';
 
 export const timelinePattern = 'timeline{,-[0-9][0-9][0-9]*}.jsonl';
@@ -55,6 +55,23 @@ function isWhole(line: string): boolean {
   }
 }
 
+/** The fields that a verdict rests on, each with a value of its type. */
+const required: { [K in Kind]?: Partial<EntryKinds[K]> } = {
+  run: { name: '', startedAt: '' },
+  workload: { name: '', hasService: true },
+  settings: { lagMs: 0, limits: {} },
+  note: { text: '' },
+  halt: { why: 'stuck', reason: '' },
+  fault: { name: '' },
+  pod: { pod: '', name: '', ready: true },
+  log: { container: '', line: '' },
+  served: { route: 'new', status: 0, count: 0, maxMs: 0 },
+  failed: { route: 'new', error: 'cut', ms: 0 },
+  unsent: { count: 0 },
+  latency: { counts: {} },
+  ledger: { acknowledged: 0, lost: [], repeated: [] },
+};
+
 function parseEntry(line: string, timeline: Timeline): Entry {
   const entry = JSON.parse(line) as Entry | null;
   if (typeof entry?.kind !== 'string' || typeof entry.at !== 'number') {
@@ -65,5 +82,10 @@ function parseEntry(line: string, timeline: Timeline): Entry {
   }
   if (entry.kind !== 'run' && timeline.all('run').length === 0)
     throw new Error('a timeline starts with a "run" entry.');
+  const fields = (required[entry.kind] ?? {}) as Record<string, unknown>;
+  for (const field in fields) {
+    if (typeof (entry[field as keyof Entry] ?? undefined) !== typeof fields[field])
+      throw new Error(`this "${entry.kind}" entry needs "${field}", of type ${typeof fields[field]}.`);
+  }
   return entry;
 }

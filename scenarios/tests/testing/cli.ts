@@ -1,11 +1,16 @@
-import { mkdtempSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
+import { afterAll } from 'vitest';
 
 export const bin = join(import.meta.dirname, '../../../harness/bin/no502.js');
 
-export const scratch = () => mkdtempSync(join(tmpdir(), 'no502-test-'));
+const root = mkdtempSync(join(tmpdir(), 'no502-test-'));
+afterAll(() => rmSync(root, { recursive: true }));
+
+/** A new folder, which goes when the test file ends. */
+export const scratch = () => mkdtempSync(join(root, 'each-'));
 
 /** Starts the CLI with --json. `reached(step)` resolves when its progress names that step. */
 export function start(args, options = {}) {

@@ -1,5 +1,5 @@
 import { formatSeconds } from '../../support/duration.ts';
-import { largest, smallest } from '../../support/extremes.ts';
+import { largest, smallest } from '../../support/numbers.ts';
 import { formatCount, plural } from '../../support/text.ts';
 import type { Write } from '../../timeline/entries.ts';
 import type { Facts } from '../facts.ts';

@@ -1,4 +1,5 @@
 import { formatSeconds } from '../../support/duration.ts';
+import { countOf } from '../../support/numbers.ts';
 import { formatCount, plural } from '../../support/text.ts';
 import { isCurrent, type Pod } from '../../timeline/pods.ts';
 import type { Blames } from '../blame.ts';
@@ -34,7 +35,7 @@ export function unhealthyBaseline(facts: Facts, { baseline }: Blames): Cause | u
   const { timeline } = facts;
   const halt = timeline.all('halt').find(({ why }) => why === 'unhealthy');
   if (!baseline && !halt) return undefined;
-  const served = timeline.all('served').reduce((sum, { at, count }) => sum + (at < facts.firstFaultAt ? count : 0), 0);
+  const served = countOf(timeline.all('served').filter(({ at }) => at < facts.firstFaultAt));
   const failed = baseline?.failures ?? [];
   return {
     id: 'unhealthy-baseline',

@@ -1,5 +1,5 @@
 import { formatSeconds } from '../../support/duration.ts';
-import { largest, smallest } from '../../support/extremes.ts';
+import { largest, smallest } from '../../support/numbers.ts';
 import { formatCount, plural } from '../../support/text.ts';
 import type { Pod } from '../../timeline/pods.ts';
 import type { Blame, Blamed, Blames } from '../blame.ts';

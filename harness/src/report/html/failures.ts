@@ -1,8 +1,8 @@
 import type { Blame, Blames } from '../../checks/blame.ts';
-import { largest, smallest } from '../../support/extremes.ts';
 import type { Facts, Failed } from '../../checks/facts.ts';
 import { summarize } from '../../checks/requests.ts';
 import type { ScenarioResult } from '../../checks/result.ts';
+import { largest, smallest } from '../../support/numbers.ts';
 import { formatCount, plural } from '../../support/text.ts';
 import { clock } from './clock.ts';
 import { aside, card, table } from './parts.ts';

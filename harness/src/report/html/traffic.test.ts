@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
+import { sum } from '../../support/numbers.ts';
 import { Timeline } from '../../timeline/timeline.ts';
 import { failing } from '../testing/runs.ts';
-import { sum } from './browser/buckets.ts';
 import { trafficOf } from './traffic.ts';
 
 test.each([

@@ -5,8 +5,10 @@ import { resultOf, type Result, type ScenarioResult } from '../../checks/result.
 import { annotationsOf } from '../../lint/annotations.ts';
 import { lint } from '../../lint/index.ts';
 import { writeCertificate, type Certificate } from '../../report/certificate.ts';
+import { sum } from '../../support/numbers.ts';
 import { version } from '../../support/package.ts';
 import { save } from '../../support/save.ts';
+import { toJson } from '../../support/text.ts';
 import type { Timeline } from '../../timeline/timeline.ts';
 import type { Session } from '../session.ts';
 import type { Subject } from '../subject.ts';
@@ -56,7 +58,7 @@ export async function certify(
   } as const;
   const result = { ...run.result, verdict, certificate } as const;
   await writeCertificate(run.folder, certificate);
-  await save('--out', join(run.folder, 'result.json'), `${JSON.stringify(result, null, 2)}\n`);
+  await save('--out', join(run.folder, 'result.json'), toJson(result));
   return { ...run, result };
 }
 
@@ -80,7 +82,6 @@ function particulars(
   results: ScenarioResult[],
   timelines: Timeline[],
 ): Omit<Certificate, 'verdict' | 'controls' | 'rules'> {
-  const sum = (values: number[]): number => values.reduce((total, each) => total + each, 0);
   const pods = results.flatMap((result) => result.pods);
   const durations = pods
     .filter(({ killed }) => !killed)

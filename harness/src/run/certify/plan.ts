@@ -2,11 +2,11 @@ import { deletePod, drainNode, evict, rollback, rollout, scale } from '../../fau
 import { runningContainers } from '../../manifests/pods.ts';
 import { parseScenario } from '../../scenario/parse.ts';
 import type { ParsedScenario } from '../../scenario/schema.ts';
+import { stockImages } from '../../support/images.ts';
 import { packagePath } from '../../support/package.ts';
 import type { Subject } from '../subject.ts';
 
 const repeat = 3;
-const defaultNodeImage = 'node:24-slim';
 export const rateFactor = 2;
 
 /** The scenarios that certify a subject: the release there and back, and every other graceful fault. */
@@ -48,7 +48,7 @@ export const controls = ({ agents }: ParsedScenario): ParsedScenario[] =>
   ].map(({ name, file, cause }) => {
     const target = {
       manifests: [packagePath('k8s/controls', file)],
-      images: agents.image ? { [defaultNodeImage]: agents.image } : {},
+      images: agents.image ? { [stockImages.node]: agents.image } : {},
     };
     return parseScenario({
       name,

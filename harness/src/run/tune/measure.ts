@@ -1,7 +1,8 @@
 import { blameFailures } from '../../checks/blame.ts';
 import { factsOf } from '../../checks/facts.ts';
 import { earlyLeaver } from '../../checks/leavers.ts';
-import { largest, smallest } from '../../support/extremes.ts';
+import { isGraceful, type Shutdown } from '../../checks/shutdowns.ts';
+import { largest, smallest } from '../../support/numbers.ts';
 import type { Timeline } from '../../timeline/timeline.ts';
 
 /** What a run showed of a workload's shutdown, at its worst. */
@@ -22,8 +23,8 @@ export interface Measurement {
 export function measure(timeline: Timeline): Measurement {
   const facts = factsOf(timeline);
   const blames = blameFailures(facts);
-  const shutdowns = facts.shutdowns.filter(({ harmed, pod }) => !harmed && pod.readyAt !== undefined);
-  const stopOf = ({ stoppedAt, exitAt }: (typeof shutdowns)[number]): number => stoppedAt ?? exitAt;
+  const shutdowns = facts.shutdowns.filter(isGraceful);
+  const stopOf = ({ stoppedAt, exitAt }: Shutdown): number => stoppedAt ?? exitAt;
   const ingressLags = [...(blames['routing-lag']?.byPod ?? [])].flatMap(([pod, failures]) =>
     failures.filter(({ route }) => route === 'url').map(({ at }) => at - pod.deletion!.at),
   );

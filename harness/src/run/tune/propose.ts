@@ -1,7 +1,7 @@
 import type { V1Container } from '@kubernetes/client-node';
 import type { CauseId } from '../../checks/result.ts';
 import { standard } from '../../lint/index.ts';
-import { hookSeconds } from '../../manifests/pods.ts';
+import { hookSeconds } from '../../manifests/hooks.ts';
 import { shellScript } from '../../manifests/shell.ts';
 import type { Target } from '../../manifests/types.ts';
 import { formatSeconds } from '../../support/duration.ts';

@@ -1,3 +1,4 @@
+import { sum } from '../../../support/numbers.ts';
 import type { RouteSeries } from '../data.ts';
 import type { View } from './dom.ts';
 
@@ -28,5 +29,3 @@ export function bucketsOf({ served, failed, slowestMs }: RouteSeries, stepMs: nu
   }
   return buckets;
 }
-
-export const sum = (values: number[]): number => values.reduce((total, each) => total + each, 0);

@@ -1,8 +1,9 @@
 import uPlot from 'uplot';
+import { sum } from '../../../support/numbers.ts';
 import { formatCount } from '../../../support/text.ts';
 import { clock } from '../clock.ts';
 import type { AxisData, RouteSeries } from '../data.ts';
-import { bucketsOf, sum, type Bucket } from './buckets.ts';
+import { bucketsOf, type Bucket } from './buckets.ts';
 import { div, element, type Row, type View } from './dom.ts';
 import { axis, colour, line, plot, valuesWidth } from './plot.ts';
 

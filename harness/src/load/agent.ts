@@ -1,0 +1,17 @@
+import type { AgentCalls } from '../../agent/agent.ts';
+import type { Entry } from '../timeline/entries.ts';
+import type { Recording } from '../timeline/timeline.ts';
+
+/** An agent, wherever it runs. */
+export interface Agent {
+  call<M extends keyof AgentCalls>(
+    method: M,
+    ...args: Parameters<AgentCalls[M]>
+  ): Promise<Awaited<ReturnType<AgentCalls[M]>>>;
+  /** The agent's monotonic clock less the timeline's. */
+  readonly offsetMs: number;
+}
+
+export function recordFrom(timeline: Recording, entries: Entry[], offsetMs: number): void {
+  for (const entry of entries) timeline.add({ ...entry, at: Math.round(entry.at - offsetMs) });
+}

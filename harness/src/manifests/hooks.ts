@@ -1,0 +1,48 @@
+import type { V1Container } from '@kubernetes/client-node';
+import { sum } from '../support/numbers.ts';
+import { programName, shellScript, stepsOf } from './shell.ts';
+
+/** How long the preStop hook takes: 0 with none, and undefined when it does more than sleep. */
+export function hookSeconds(container: V1Container): number | undefined {
+  return sumIfKnown(hookSleeps(container));
+}
+
+/** How long the preStop hook takes at the least: its sleeps, without whatever else it does. */
+export const hookSleepSeconds = (container: V1Container): number =>
+  sum(hookSleeps(container).map((seconds) => seconds ?? 0));
+
+const sumIfKnown = (parts: (number | undefined)[]): number | undefined =>
+  parts.every((part) => part !== undefined) ? sum(parts) : undefined;
+
+/** The seconds of each step of the hook, where they can be told. */
+function hookSleeps({ lifecycle, env = [] }: V1Container): (number | undefined)[] {
+  const { sleep, exec, httpGet } = lifecycle?.preStop ?? {};
+  if (sleep) return [sleep.seconds];
+  if (!exec?.command) return httpGet ? [undefined] : [];
+  const script = shellScript(exec.command);
+  if (script === undefined) return [sleepSeconds(exec.command)];
+  const expand = (word: string): string =>
+    word
+      .replaceAll(/["']/g, '')
+      .replace(/^\$\{?(\w+)\}?/, (all, name) => env.findLast((each) => each.name === name)?.value ?? all);
+  const steps = stepsOf(script);
+  // A sleep under a condition or in the background may not be waited for.
+  const unsure = steps.findIndex(
+    ({ words, operator }, index) =>
+      /^(if|while|until|for|case)$/.test(words[0]!) || operator === '&' || steps[index - 1]?.operator === '||',
+  );
+  const sure = (unsure < 0 ? steps : steps.slice(0, unsure)).map(({ words }) => sleepSeconds(words.map(expand)));
+  return unsure < 0 ? sure : [...sure, undefined];
+}
+
+const unitSeconds: Record<string, number> = { '': 1, s: 1, m: 60, h: 3600, d: 86_400 };
+
+function sleepSeconds(words: string[]): number | undefined {
+  const [program, ...args] = /^(exec|env|busybox)$/.test(programName(words[0])) ? words.slice(1) : words;
+  if (programName(program) !== 'sleep' || args.length === 0) return undefined;
+  const parts = args.map((arg) => {
+    const [, amount, unit = ''] = /^(\d+\.?\d*|\.\d+)([smhd]?)$/.exec(arg) ?? [];
+    return amount === undefined ? undefined : Number(amount) * unitSeconds[unit]!;
+  });
+  return sumIfKnown(parts);
+}

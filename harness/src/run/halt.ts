@@ -1,0 +1,23 @@
+import { Unhealthy } from '../load/warm-up.ts';
+import { messageOf, SetupError } from '../support/errors.ts';
+import type { Recording } from '../timeline/timeline.ts';
+import type { Subject } from './subject.ts';
+
+/** The workload did not get to where it should in time. */
+export class Stuck extends Error {}
+
+/** Records why the run cannot go on. What is no matter of the workload or the environment is thrown on. */
+export function recordHalt(
+  error: unknown,
+  { redact }: Pick<Subject, 'redact'>,
+  timeline: Recording,
+  interrupt: AbortSignal,
+): void {
+  if (timeline.last('halt')) return;
+  const reason = redact(messageOf(error));
+  if (interrupt.aborted) timeline.record('halt', { why: 'interrupted', reason: 'The run was interrupted.' });
+  else if (error instanceof SetupError) timeline.record('halt', { why: 'environment', reason });
+  else if (error instanceof Stuck && timeline.last('fault')) timeline.record('halt', { why: 'stuck', reason });
+  else if (error instanceof Stuck || error instanceof Unhealthy) timeline.record('halt', { why: 'unhealthy', reason });
+  else throw error;
+}

@@ -1,0 +1,16 @@
+/** Like Math.max, for more values than a call can take. */
+export const largest = (values: Iterable<number>): number =>
+  Iterator.from(values).reduce((most, each) => Math.max(most, each), -Infinity);
+
+export const smallest = (values: Iterable<number>): number =>
+  Iterator.from(values).reduce((least, each) => Math.min(least, each), Infinity);
+
+export const sum = (values: number[]): number => values.reduce((total, each) => total + each, 0);
+
+/** The sum of the entries' counts. */
+export const countOf = (entries: readonly { count: number }[]): number => sum(entries.map(({ count }) => count));
+
+export function median(values: number[]): number {
+  const sorted = values.toSorted((one, other) => one - other);
+  return (sorted[(sorted.length - 1) >> 1]! + sorted[sorted.length >> 1]!) / 2;
+}
