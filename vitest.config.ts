@@ -6,6 +6,8 @@ const onCluster = { globalSetup: ['no502/vitest/setup'], testTimeout: 10 * minut
 export default defineConfig({
   test: {
     maxConcurrency: 4,
+    // As it is under node_modules, the build is left to Node.
+    server: { deps: { external: [/\/dist\//] } },
     projects: [
       {
         test: {

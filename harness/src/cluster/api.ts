@@ -3,8 +3,8 @@ import type { KubeConfig } from '@kubernetes/client-node';
 import type { Dispatcher } from 'undici';
 import { messageOf, SetupError } from '../support/errors.ts';
 
-/** It takes about half a second to import, so that is begun early and awaited late. */
-export const kubernetes = () => import('@kubernetes/client-node');
+/** It is slow to load, so that is begun early and awaited late. */
+export const kubernetes = () => import('./client.ts');
 
 export class ApiError extends SetupError {
   readonly status: number;
@@ -96,7 +96,7 @@ export class Api {
   }
 
   async #send(method: string, path: string, options: Partial<Dispatcher.RequestOptions>, type?: string) {
-    const [{ RequestContext, HttpMethod }, { request }] = await Promise.all([kubernetes(), import('undici')]);
+    const { RequestContext, HttpMethod, request } = await kubernetes();
     const url = this.config.getCurrentCluster()!.server.replace(/\/$/, '') + path;
     const context = new RequestContext(url, HttpMethod.GET);
     await this.config.applySecurityAuthentication(context);

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { pathOf } from '../cluster/api.ts';
 import type { Pod } from '../timeline/pods.ts';
 import { countSchema, faultKind, type FaultContext } from './fault.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { evictAll } from './evict.ts';
 import { faultKind } from './fault.ts';
 

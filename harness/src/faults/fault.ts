@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Api } from '../cluster/api.ts';
 import type { Permission } from '../cluster/permissions.ts';
 import type { WorkloadHandle } from '../cluster/workload.ts';

@@ -1,5 +1,5 @@
 import type { V1Pod } from '@kubernetes/client-node';
-import { z } from 'zod';
+import * as z from 'zod';
 import { pathOf } from '../cluster/api.ts';
 import { killOnNode } from '../cluster/kind.ts';
 import { statusesOf } from '../cluster/pod-state.ts';

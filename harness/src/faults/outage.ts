@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { workloadPath } from '../cluster/workload.ts';
 import type { Workload } from '../manifests/types.ts';
 import { durationSchema, faultKind } from './fault.ts';

@@ -1,5 +1,5 @@
 import { hash, randomInt } from 'node:crypto';
-import { z } from 'zod';
+import * as z from 'zod';
 import { deletePod } from './delete-pod.ts';
 import { evict } from './evict.ts';
 import { durationSchema, faultKind, type Fault } from './fault.ts';

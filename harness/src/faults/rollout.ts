@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { remove } from './delete-pod.ts';
 import { faultKind, type FaultContext } from './fault.ts';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { InputError } from '../support/errors.ts';
 import { countSchema, faultKind } from './fault.ts';
 

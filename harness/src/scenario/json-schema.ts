@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { fault, scenarioSchema, writtenFault } from './schema.ts';
 
 const options = { io: 'input', unrepresentable: 'any', target: 'draft-7' } as const;

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { causeIds } from '../checks/result.ts';
 import { countSchema as count, durationSchema as duration, type Fault, type FaultKind } from '../faults/fault.ts';
 import * as builtInFaults from '../faults/index.ts';
