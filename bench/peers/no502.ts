@@ -2,21 +2,20 @@ import { once } from 'node:events';
 import { connect, type Socket } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { fileURLToPath } from 'node:url';
 import { execa } from 'execa';
 import type { Call, Message } from '../../harness/agent/agent.ts';
 import { Channel } from '../../harness/agent/channel.ts';
 import { plainGet, type Plan } from '../../harness/agent/plan.ts';
+import { nodeFlags } from '../../harness/src/load/agent-pod.ts';
+import { packagePath } from '../../harness/src/support/package.ts';
 import type { Load, Report, Tool } from './tool.ts';
-
-const main = fileURLToPath(import.meta.resolve('../../harness/agent/main.ts'));
 
 /** The agent as it runs in its pod, driven over its channel. */
 export const no502 =
   (folder: string): Tool =>
   (load) => {
     const path = join(folder, `${load.port}.sock`);
-    const agent = execa({ env: { NO502_CONTROL_SOCKET: path }, stderr: 'inherit' })`${process.execPath} ${main}`;
+    const agent = execa({ env: { NO502_CONTROL_SOCKET: path }, stderr: 'inherit' })`${process.execPath} ${nodeFlags} ${packagePath('dist/agent.mjs')}`;
     const died = agent.then(() => Promise.reject(new Error('The agent ended early.')));
     return { pid: agent.pid!, report: Promise.race([drive(path, load), died]).finally(() => agent.kill()) };
   };

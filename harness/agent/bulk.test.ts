@@ -1,8 +1,8 @@
 import { expect, test, vi } from 'vitest';
 import { sendBulk } from './bulk.ts';
 import { gatewayPorts } from './plan.ts';
-import { fake, grpcCall, patient, planFor, request, scene, until } from './testing/plans.ts';
-import { closedAddress, httpPod } from './testing/servers.ts';
+import { fake, patient, planFor, scene, until } from './testing/plans.ts';
+import { httpPod } from './testing/servers.ts';
 
 /** Bulk load on one connection, to a server in the gateway's place. The test turns its clock. */
 async function bulkTo(handler, fields) {
@@ -59,9 +59,13 @@ test('the stop waits for what is in flight, and sends no more', async () => {
   expect([arrivals.length, recorder.inFlightTo('127.0.0.1')]).toEqual([1, 0]);
 });
 
-test('with no request that autocannon can send, it says so', async () => {
-  const { endpoints, recorder, count } = scene();
-  const plan = planFor(closedAddress, { bulkRate: 10, requests: [grpcCall, request({ method: 'HEAD' })] });
-  await sendBulk(plan, endpoints, recorder)();
-  expect(count('note')).toBe(1);
+test('a slow service gets more connections, so that the rate holds', async () => {
+  const held = [];
+  const { stop } = await bulkTo((reply) => held.push(reply), { bulkRate: 6, replyMs: 200 });
+  vi.advanceTimersByTime(999);
+  await until(() => held.length === 3);
+  const stopping = stop();
+  for (const reply of held) reply.end();
+  await stopping;
+  expect(new Set(held.map(({ req }) => req.socket)).size).toBe(3);
 });

@@ -3,7 +3,7 @@ import type { Socket } from 'node:net';
 import type { Request as BulkRequest } from 'autocannon';
 import type { EndpointHistory } from './endpoints.ts';
 import { dealer } from './mix.ts';
-import { gatewayPorts, type Plan, type PlannedRequest, type Reply } from './plan.ts';
+import { gatewayPorts, suitsBulk, type Plan, type PlannedRequest, type Reply } from './plan.ts';
 import { replyOfError, replyOfHeaders } from './protocols/connection.ts';
 import type { Recorder } from './recorder.ts';
 import { fromGateway, viaGateway } from './routes/gateway.ts';
@@ -18,9 +18,7 @@ interface Client extends EventEmitter {
 
 type ClientClass = new (options: object) => Client;
 
-/** autocannon would wait for the body of a reply to HEAD, and throws at a method that it does not know. */
-const methods = new Set(['GET', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS']);
-const ratePerConnection = 10;
+const mostConnections = 4000;
 const week = 7 * 86_400;
 
 /**
@@ -30,12 +28,7 @@ const week = 7 * 86_400;
  * next reply as the rest of it, and drops what is in flight when it stops.
  */
 export function sendBulk(plan: Plan, endpoints: EndpointHistory, recorder: Recorder): () => Promise<void> {
-  const requests = plan.requests.filter((each) => each.protocol === 'http' && !each.ledger && methods.has(each.method));
-  if (requests.length === 0) {
-    recorder.record('note', { text: 'No bulk load was sent: it needs an HTTP/1.1 request other than HEAD.' });
-    return () => Promise.resolve();
-  }
-  const next = dealer(requests, `${plan.keyPrefix}-bulk`);
+  const next = dealer(plan.requests.filter(suitsBulk), `${plan.keyPrefix}-bulk`);
   const stops = new Set<() => Promise<void>>();
   let stopped = false;
 
@@ -104,6 +97,9 @@ export function sendBulk(plan: Plan, endpoints: EndpointHistory, recorder: Recor
   // @ts-expect-error The file has no types.
   const loading = import('autocannon/lib/httpClient.js') as Promise<{ default: ClientClass }>;
   void loading.then(({ default: Client }) => {
+    // A connection waits for each reply, so it is given half of what it could send at rest.
+    const atEase = Math.min(10, Math.floor(500 / (plan.replyMs ?? 0)));
+    const ratePerConnection = Math.max(atEase, Math.ceil(plan.bulkRate / mostConnections));
     const count = Math.ceil(plan.bulkRate / ratePerConnection);
     for (let index = 0; index < count; index++) {
       const rate = Math.min(ratePerConnection, plan.bulkRate - index * ratePerConnection);

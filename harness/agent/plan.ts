@@ -32,6 +32,8 @@ export interface Plan {
   routes: Route[];
   rate: number;
   bulkRate: number;
+  /** How long a reply takes at rest, on average. */
+  replyMs?: number;
   requests: PlannedRequest[];
   /** What every key starts with. */
   keyPrefix: string;
@@ -82,6 +84,10 @@ export const controlPort = 8079;
 export const keyPlaceholder = '{{key}}';
 
 export const isStream = ({ protocol }: Request): boolean => protocol === 'websocket' || protocol === 'sse';
+
+/** autocannon would wait for the body of a reply to HEAD, and throws at a method that it does not know. */
+export const suitsBulk = ({ protocol, method, ledger }: PlannedRequest): boolean =>
+  protocol === 'http' && !ledger && ['GET', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS'].includes(method);
 
 export const hostPort = (host: string, port: number): string => `${host.includes(':') ? `[${host}]` : host}:${port}`;
 

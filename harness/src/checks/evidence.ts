@@ -1,9 +1,9 @@
 import { formatSeconds } from '../support/duration.ts';
-import { largest } from '../support/numbers.ts';
-import { plural } from '../support/text.ts';
+import { countOf, largest } from '../support/numbers.ts';
+import { formatCount, plural } from '../support/text.ts';
 import type { Blames } from './blame.ts';
 import type { Facts } from './facts.ts';
-import { latencyPercentile, summarize } from './requests.ts';
+import { latencyPercentile, loadSeconds, summarize } from './requests.ts';
 import type { Cause, Requests } from './result.ts';
 import { isGraceful } from './shutdowns.ts';
 
@@ -42,6 +42,7 @@ export function missingEvidence(facts: Facts, requests: Requests, { doubtful }: 
           'No latency was measured, so the limit on it was not tried.',
         unknownExits.length > 0 &&
           `The exit code of ${unknownExits.map(({ pod }) => pod.state.name).join(', ')} was not seen.`,
+        bulkShortfall(facts),
         timeline.last('ledger')?.acknowledged === 0 && 'The ledger has no acknowledged write.',
       ];
   const evidence = [
@@ -56,7 +57,10 @@ export function missingEvidence(facts: Facts, requests: Requests, { doubtful }: 
     {
       id: 'missing-evidence',
       evidence: evidence.join(' '),
-      fix: 'Run again. If it recurs, give the machine less to do, or lower --rate.',
+      fix:
+        halt?.why === 'interrupted'
+          ? 'Run again, to the end.'
+          : 'Run again. If it recurs, give the machine less to do, or lower --rate or --load.',
     },
   ];
 }
@@ -67,6 +71,15 @@ function loadEndedEarly({ timeline, failures }: Facts): boolean {
     !timeline.all('served').some(({ at, maxMs }) => at + maxMs >= from) &&
     !failures.some(({ at, ms }) => at + ms >= from)
   );
+}
+
+/** Bulk load waits for its replies, so nothing else counts what it left out. Failures and easing explain a shortfall. */
+function bulkShortfall({ timeline, failures }: Facts): string | false {
+  // Its connections start spread over a second.
+  const planned = Math.round((timeline.last('load')?.bulkRate ?? 0) * (loadSeconds(timeline) - 1));
+  if (planned <= 0 || failures.length > 0 || timeline.last('eased')) return false;
+  const sent = countOf(timeline.all('served').filter(({ route }) => route === 'bulk'));
+  return sent < planned / 2 && `Only ${formatCount(sent)} of ${plural(planned, 'bulk request')} could be sent.`;
 }
 
 function idleFaults({ timeline }: Facts): string[] {

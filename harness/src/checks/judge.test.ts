@@ -4,7 +4,7 @@ import { answered, container, cut, lagging, refused, story } from './testing/sto
 
 test('a pass says what it covered', () => {
   const run = story().stop().see('inFlight', 4900, 7).see('ready', 5000, 503);
-  run.add('pace', 1, { gapMs: 12 }).add('latency', 1, { route: 'new', counts: { 2: 98, 40: 1, 900: 1 } });
+  run.add('pace', -1000, { gapMs: 12 }).add('latency', 1, { route: 'new', counts: { 2: 98, 40: 1, 900: 1 } });
   expect(run.judge()).toMatchObject({
     verdict: 'pass',
     causes: [],

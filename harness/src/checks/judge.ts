@@ -1,5 +1,5 @@
 import { formatSeconds, toSeconds } from '../support/duration.ts';
-import { countOf, largest, smallest } from '../support/numbers.ts';
+import { countOf } from '../support/numbers.ts';
 import { plural } from '../support/text.ts';
 import type { Timeline } from '../timeline/timeline.ts';
 import { blameFailures, type Blames } from './blame.ts';
@@ -7,11 +7,12 @@ import { demandCauses, ledgerCauses } from './causes/demands.ts';
 import { crashCauses, killCauses } from './causes/kills.ts';
 import { hookFailed, rolloutStuck, unhealthyAtRest, unhealthyBaseline } from './causes/lifecycle.ts';
 import { trafficCauses } from './causes/traffic.ts';
+import { coverageOf } from './coverage.ts';
 import { missingEvidence } from './evidence.ts';
 import { factsOf, type Facts } from './facts.ts';
-import { countRequests, latencyPercentile, summarize } from './requests.ts';
-import { rootFirst, type Cause, type Coverage, type PodResult, type Requests, type ScenarioResult } from './result.ts';
-import { isGraceful, type Shutdown } from './shutdowns.ts';
+import { countRequests, summarize } from './requests.ts';
+import { rootFirst, type Cause, type PodResult, type Requests, type ScenarioResult } from './result.ts';
+import type { Shutdown } from './shutdowns.ts';
 import { sightAt, unreadyAt } from './sights.ts';
 
 /** The verdict on a timeline. It reads nothing else, so a stored run is judged as a live one is. */
@@ -27,7 +28,7 @@ export function judge(timeline: Timeline): ScenarioResult {
     causes,
     requests,
     pods: facts.shutdowns.filter(({ pod }) => pod.goneAt !== undefined).map(podResult),
-    coverage: coverageOf(facts),
+    coverage: coverageOf(facts, requests),
     ledger: ledger && { acknowledged: ledger.acknowledged, lost: ledger.lost.length, repeated: ledger.repeated.length },
     notes: notesOf(facts, blames, causes),
     seconds: {
@@ -93,23 +94,6 @@ function podResult({ pod, stoppedBy, endings, main, duration, deadline, exitAt }
     headroomSeconds: Math.max(0, Math.round((deadline - exitAt) / 100) / 10),
     readinessTurned: unreadyAt(pod) !== undefined,
     inFlight: Number(sightAt(pod, 'inFlight', main.signalAt) ?? pod.sights.inFlight?.[0]?.value ?? 0),
-  };
-}
-
-function coverageOf({ timeline, workload, settings, shutdowns }: Facts): Coverage {
-  const load = timeline.last('load');
-  const accepted = shutdowns
-    .filter(isGraceful)
-    .map(({ stoppedAt, main, deletedAt }) => (stoppedAt ?? main.exit?.earliest ?? deletedAt) - deletedAt);
-  const traffic = workload?.hasService ?? false;
-  return {
-    traffic,
-    request: load?.request,
-    rate: (load?.rate ?? 0) + (load?.bulkRate ?? 0),
-    longestGapMs: largest([0, ...timeline.all('pace').map(({ gapMs }) => gapMs)]),
-    lagSeconds: toSeconds(settings.lagMs),
-    survivableLagSeconds: traffic && accepted.length > 0 ? Math.floor(smallest(accepted) / 100) / 10 : undefined,
-    p99Ms: latencyPercentile(timeline, 0.99),
   };
 }
 

@@ -29,6 +29,10 @@ export function countRequests(timeline: Timeline, blames: Blames): Requests {
   };
 }
 
+/** For how long load was sent. The pacer reports each second, and as it stops. */
+export const loadSeconds = (timeline: Timeline): number =>
+  Math.max(0, (timeline.last('pace')?.at ?? 0) - (timeline.last('load')?.at ?? Infinity)) / 1000;
+
 /** The commonest outcomes: `214 × 502, 3 × refused`. */
 export function summarize(failures: Failed[]): string {
   const counts = new Map<string, number>();

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { answered, story } from './testing/story.ts';
+import { answered, cut, story } from './testing/story.ts';
 
 function withIdle(idle) {
   const run = story().stop({ closes: 100 });
@@ -25,4 +25,13 @@ test.for([
 
 test("with CPU to spare, a timeout is the workload's", () => {
   expect(withIdle(0.2).fail(1000, timeout).outcome()).toBe('fail: unexplained');
+});
+
+test.for([
+  [0, 10, 'inconclusive: missing-evidence'],
+  [0, 200, 'fail: requests-cut'],
+  [0.2, 10, 'fail: requests-cut'],
+])('with %s of the CPU idle and replies that take %i ms, a cut after 250 ms is %s', ([idle, usualMs, outcome]) => {
+  const run = withIdle(idle).add('latency', 0, { route: 'kept', counts: { [usualMs]: 100 } });
+  expect(run.fail(0, { ...cut, ms: 250 }).outcome()).toBe(outcome);
 });

@@ -1,5 +1,6 @@
 import type { Pod } from '../timeline/pods.ts';
 import type { Facts, Failed } from './facts.ts';
+import { latencyPercentile } from './requests.ts';
 import { isRefusal } from './suspects.ts';
 
 const leastIdle = 0.03;
@@ -21,6 +22,7 @@ export function starvation(facts: Facts): (failure: Failed, pod: Pod | undefined
       ({ at, reason, message }) =>
         reason === 'Unhealthy' && /deadline exceeded|timeout/i.test(message) && wasFull(at - 1000),
     );
+  const overdueMs = (latencyPercentile(facts.timeline, 0.5) ?? Infinity) * 3 + 20;
   let starvedAt = -Infinity;
   return (failure, pod) => {
     const { at, ms, error } = failure;
@@ -38,9 +40,11 @@ export function starvation(facts: Facts): (failure: Failed, pod: Pod | undefined
       if (starved && pod) starvedAt = at + ms;
       return starved || recovering;
     }
-    // The queue of a starved pod is reset when it closes. A slow request that is cut still shows on the kept route.
-    if (error === 'cut')
-      return ms >= 1000 && (recovering || (failure.route !== 'kept' && wasFull(at) && wasFull(at + ms)));
+    if (error === 'cut') {
+      // A starved pod that closes resets its queue, and takes a kept connection that it has yet to read for an idle one.
+      const waited = ms >= (failure.route === 'kept' ? overdueMs : 1000);
+      return (recovering && ms >= 1000) || (waited && wasFull(at) && wasFull(at + ms));
+    }
     const foundNoPod = error === 'no-endpoint' || (!failure.pod && isRefusal(failure));
     return foundNoPod && (recovering || timedOut.some((event) => at >= event.at - 1000 && at <= event.at + recoveryMs));
   };

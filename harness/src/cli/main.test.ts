@@ -44,6 +44,7 @@ test.for([
   [['run', 's.ts'], { 's.ts': code("limits: { shutdown: 'soon' }") }, 's.ts:5: limits.shutdown: "soon"'],
   [['run', 's.ts'], { 's.ts': code('faults: [deletePod({ count: 0 })]') }, 's.ts:5: count: '],
   [['run', 's.ts'], { 's.ts': code('rate: ]') }, 's.ts:5: '],
+  [['run', 'sample', '--method', 'HEAD'], {}, '--load needs an HTTP/1.1 GET'],
 ])('mistake %# exits with 2, and says where', async ([args, files, message]) => {
   expect(await no502(args, files)).toMatchObject({ exitCode: 2, stdout: '', stderr: expect.stringContaining(message) });
 });

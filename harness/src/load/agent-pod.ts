@@ -32,6 +32,9 @@ export async function agentFiles(runId: string): Promise<V1ConfigMap> {
   };
 }
 
+/** Nearly all that the agent allocates dies young, and a small young generation keeps its memory flat. */
+export const nodeFlags = ['--max-semi-space-size=4'];
+
 const unpackAndRun = `fs.writeFileSync('/tmp/agent.mjs', zlib.gunzipSync(fs.readFileSync('/no502/agent.mjs.gz'))); import('/tmp/agent.mjs')`;
 
 /** It passes the `restricted` Pod Security level, and holds no credentials. */
@@ -60,7 +63,7 @@ export function agentPod(runId: string, index: number, options: AgentOptions, im
       enableServiceLinks: false,
       securityContext: { runAsNonRoot: true, runAsUser: 65_532, seccompProfile: { type: 'RuntimeDefault' } },
       containers: [
-        container('agent', images[0]!, ['node', '--max-semi-space-size=4', '-e', unpackAndRun], '60m', '1Gi'),
+        container('agent', images[0]!, ['node', ...nodeFlags, '-e', unpackAndRun], '60m', '1Gi'),
         container('gateway', images[1]!, ['nginx', '-e', 'stderr', '-c', '/no502/nginx.conf'], '10m', '256Mi'),
       ],
       volumes: [

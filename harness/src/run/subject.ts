@@ -1,4 +1,5 @@
 import { isAbsolute, relative } from 'node:path';
+import { suitsBulk } from '../../agent/plan.ts';
 import { fitForKind } from '../cluster/fit.ts';
 import { nameOnNode } from '../cluster/images.ts';
 import { newRunId } from '../cluster/owner.ts';
@@ -98,8 +99,10 @@ export async function prepareSubject(scenario: ParsedScenario, session: Session)
     return { ...manifest, object };
   };
   const requests = await draftRequests(scenario, target);
-  if (scenario.load > 0 && !requests.some(({ protocol, ledger }) => protocol === 'http' && !ledger)) {
-    throw new InputError('--load needs an HTTP/1.1 request in the traffic: autocannon speaks nothing else.');
+  if (scenario.load > 0 && !requests.some(suitsBulk)) {
+    throw new InputError(
+      '--load needs an HTTP/1.1 GET, POST, PUT, PATCH, DELETE or OPTIONS in the traffic: autocannon sends nothing else.',
+    );
   }
   const headers = [...scenario.traffic, ...(scenario.ledger ? [scenario.ledger.write] : [])].flatMap((each) =>
     Object.values(each.headers),

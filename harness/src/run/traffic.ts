@@ -61,7 +61,7 @@ export async function warmUp(stage: Stage, agent: Agent): Promise<Plan> {
   const quickestMs = requests.map((_, index) => Math.min(...byPod.map((successes) => successes[index]!.ms)));
   const aloneMs = Math.max(...quickestMs);
   const weights = requests.map(({ weight }) => weight);
-  const meanMs = sum(quickestMs.map((ms, index) => ms * weights[index]!)) / sum(weights);
+  const replyMs = sum(quickestMs.map((ms, index) => ms * weights[index]!)) / sum(weights);
   const { host: _, ...headers } = first.headers;
   const [rate] = await Promise.all([
     subject.rate ?? sustainableRate(warming, addresses[0]!, requests, pods.length, aloneMs),
@@ -81,13 +81,14 @@ export async function warmUp(stage: Stage, agent: Agent): Promise<Plan> {
   // A service that falls behind, on a busy machine for one, must not be driven into timeouts by a rate of our choosing.
   const easeAt =
     (scenario.ease ?? subject.rate === undefined)
-      ? Math.max(16, Math.ceil(((rate / routes.length) * meanMs * 3) / 1000))
+      ? Math.max(16, Math.ceil(((rate / routes.length) * replyMs * 3) / 1000))
       : undefined;
   return {
     routes,
     rate,
     easeAt,
     bulkRate,
+    replyMs,
     requests,
     keyPrefix: runId,
     podPort,
