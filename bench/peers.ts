@@ -1,6 +1,7 @@
 import { mkdtempDisposable } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { bareSocket } from './peers/bare-socket.ts';
 import { findOrInstall } from './peers/install.ts';
 import { requestsPerCpuSecond, sharesNoticed } from './peers/measure.ts';
 import { no502 } from './peers/no502.ts';
@@ -36,6 +37,7 @@ async function cpuRow(tools: Tools, load: (typeof cpuLoads)[number]): Promise<Ro
   const results = await inTurn(tools, (tool) => requestsPerCpuSecond(tool, load));
   const [own, ...others] = results.map(([, perSecond]) => perSecond);
   const times = own! / Math.max(...others);
+  if (load.connections === 'new') results.push(['a bare Node socket', await requestsPerCpuSecond(bareSocket, load)]);
   return {
     what: `Accounted requests for each second of CPU, at ${whole(load.rate)} a second on ${load.connections} connections`,
     measured: `${results.map(([name, perSecond]) => `${name} ${whole(perSecond)}`).join('; ')} (${times.toFixed(2)} times)`,

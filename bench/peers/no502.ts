@@ -15,7 +15,10 @@ export const no502 =
   (folder: string): Tool =>
   (load) => {
     const path = join(folder, `${load.port}.sock`);
-    const agent = execa({ env: { NO502_CONTROL_SOCKET: path }, stderr: 'inherit' })`${process.execPath} ${nodeFlags} ${packagePath('dist/agent.mjs')}`;
+    const agent = execa({
+      env: { NO502_CONTROL_SOCKET: path },
+      stderr: 'inherit',
+    })`${process.execPath} ${nodeFlags} ${packagePath('dist/agent.mjs')}`;
     const died = agent.then(() => Promise.reject(new Error('The agent ended early.')));
     return { pid: agent.pid!, report: Promise.race([drive(path, load), died]).finally(() => agent.kill()) };
   };

@@ -42,6 +42,22 @@ test('requests that cannot be written neither crash the load nor hold up its sto
   expect(new Set(all('failed').map(({ error }) => error))).toEqual(new Set(['invalid']));
 });
 
+test('a close that came while the agent stood still costs no POST', async () => {
+  const pod = await httpPod((_, reply) => reply.end());
+  const { endpoints, recorder, count } = scene(pod);
+  const plan = planFor(pod.address, { requests: [request({ method: 'POST' })], routes: ['kept'], rate: 100 });
+  const stop = startLoad(plan, endpoints, recorder);
+  await until(() => count('served') > 0);
+  do await new Promise(setImmediate);
+  while (recorder.inFlightTo('127.0.0.1') > 0);
+  pod.server.closeIdleConnections();
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 30);
+  const before = count('served');
+  await until(() => count('served') > before + 3);
+  await stop();
+  expect(count('failed')).toBe(0);
+});
+
 test('a gateway that is down leaves requests unsent, and blames no pod', async () => {
   gatewayPorts.http = closedAddress.port;
   const { endpoints, recorder, count } = scene({ address: closedAddress });

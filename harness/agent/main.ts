@@ -3,9 +3,6 @@ import { answer, createAgent, type Call, type Message } from './agent.ts';
 import { Channel } from './channel.ts';
 import { controlPort } from './plan.ts';
 
-// undici makes two errors for each connection that ends, and their stacks cost more than its replies.
-Error.stackTraceLimit = 0;
-
 // The harness calls every second. If it was killed, the load must end by itself.
 const abandoned = setTimeout(() => process.exit(1), 180_000);
 process.on('SIGTERM', () => process.exit(0));

@@ -4,14 +4,21 @@ import { fake, scene } from './testing/plans.ts';
 
 /** A pacer at 100 a second, whose process can be made to stand still. */
 function paced() {
-  fake('setTimeout', 'setImmediate');
+  fake('setTimeout');
+  const immediates = [];
+  const immediate = vi.spyOn(globalThis, 'setImmediate').mockImplementation((callback) => immediates.push(callback));
+  onTestFinished(() => immediate.mockRestore());
   let now = 0;
   const clock = vi.spyOn(performance, 'now').mockImplementation(() => now);
   onTestFinished(() => clock.mockRestore());
   const state = scene();
   const sent = [];
   const stop = pace(100, () => sent.push(now) > 0, state.recorder);
-  const pass = (ms) => void ((now += ms), vi.advanceTimersByTime(ms));
+  function pass(ms) {
+    now += ms;
+    vi.advanceTimersByTime(ms);
+    for (const callback of immediates.splice(0)) callback();
+  }
   const run = (ms) => Array.from({ length: ms }, () => pass(1));
   return { ...state, sent, stop, run, standStill: pass };
 }

@@ -40,15 +40,18 @@ export function pace(rate: number, send: () => boolean, recorder: Recorder): () 
     expectedAt = Math.max(due, now);
     recorder.wakesAt = due;
     if (now - reportedAt >= 1000) report(now);
-    if (due <= now) setImmediate(tick);
-    else if (intervalMs >= 2) setTimeout(tick, Math.max(1, Math.ceil(due - performance.now())));
-    // Timers count whole milliseconds. Replies are read first, and then the rest of the wait is slept.
-    else setImmediate(park, Math.max(due, now + finestMs));
+    if (due <= now) wake();
+    else if (intervalMs >= 2) setTimeout(wake, Math.max(1, Math.ceil(due - performance.now())));
+    // Timers count whole milliseconds, so the wait is slept, once the new connections have been dialled.
+    else process.nextTick(park, Math.max(due, now + finestMs));
   }
+
+  /** The sockets are read first, so that no request is written to a connection whose end has already come. */
+  const wake = (): void => void setImmediate(tick);
 
   function park(until: number): void {
     Atomics.wait(parkingSpot, 0, 0, until - performance.now());
-    tick();
+    wake();
   }
 
   tick();

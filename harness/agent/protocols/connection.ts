@@ -15,13 +15,10 @@ export interface Connection {
   readonly open: boolean;
   /** It can take a request now, with no queueing. */
   readonly free: boolean;
-  /** Never throws, and calls `done` exactly once. */
+  /** Only while it is free. Never throws, and calls `done` exactly once. */
   send(request: Request, options: SendOptions, done: Done): void;
   close(): void;
 }
-
-/** The detail of a request that was never written, because its connection had ended. It can go out on another. */
-export const unwritten = 'UNWRITTEN';
 
 const errorsByCode: Record<string, Reply['error']> = {
   ECONNREFUSED: 'refused',
@@ -32,8 +29,6 @@ const errorsByCode: Record<string, Reply['error']> = {
   EAI_AGAIN: 'unreachable',
   ECONNRESET: 'cut',
   EPIPE: 'cut',
-  UND_ERR_SOCKET: 'cut',
-  UND_ERR_RES_CONTENT_LENGTH_MISMATCH: 'cut',
   ERR_HTTP2_STREAM_ERROR: 'cut',
   ERR_HTTP2_STREAM_CANCEL: 'cut',
   ERR_HTTP2_SESSION_ERROR: 'cut',

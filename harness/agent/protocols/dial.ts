@@ -5,12 +5,25 @@ import type { Address } from '../plan.ts';
 /** A vanished address hangs. This outlasts two lost SYNs. */
 const connectTimeoutMs = 3500;
 
+/** Each read is dealt with before the next is made, so all sockets share it. */
+const buffer = Buffer.allocUnsafe(1 << 16);
+
 let secureContext: SecureContext | undefined;
 
-/** Opens a socket. `name` is the request's Host header, which a TLS server may choose its certificate by. */
-export function dial(address: Address, name: string | undefined, protocol: 'http/1.1' | 'h2'): Socket {
+/**
+ * Opens a socket. `name` is the request's Host header, which a TLS server may choose its certificate by. `read` takes
+ * the place of the socket's stream, which costs more, and must copy what it keeps.
+ */
+export function dial(
+  address: Address,
+  name: string | undefined,
+  protocol: 'http/1.1' | 'h2',
+  read?: (bytes: Buffer, length: number) => void,
+): Socket {
   const { host, port, localPort } = address;
-  const plain = connect({ host, port, localPort, noDelay: true });
+  const onread =
+    read && !address.tls ? { buffer, callback: (length: number) => (read(buffer, length), true) } : undefined;
+  const plain = connect({ host, port, localPort, noDelay: true, onread });
   const timer = setTimeout(
     () => plain.connecting && socket.destroy(Object.assign(new Error(), { code: 'ETIMEDOUT' })),
     connectTimeoutMs,
@@ -18,7 +31,7 @@ export function dial(address: Address, name: string | undefined, protocol: 'http
   const settled = (): void => clearTimeout(timer);
   plain.on('connect', settled).on('close', settled);
   const socket = address.tls ? secure(plain, name?.replace(/:\d+$/, '') ?? host, protocol) : plain;
-  return socket;
+  return read && !onread ? socket.on('data', (bytes: Buffer) => read(bytes, bytes.length)) : socket;
 }
 
 function secure(socket: Socket, name: string, protocol: string): Socket {

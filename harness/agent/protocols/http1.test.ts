@@ -25,6 +25,14 @@ test.for([
   ],
   ['a close after early hints', (socket) => socket.end('HTTP/1.1 103 Early Hints\r\n\r\n'), 'cut'],
   ['another protocol', (socket) => socket.end('-ERR unknown command\r\n'), 'invalid'],
+  ['a binary protocol', (socket) => socket.write('\0\0\u0012\u0004'), 'invalid'],
+  ['a length that is no number', (socket) => socket.write(ok.replace(': 2', ': two')), 'cut'],
+  ['a negative length', (socket) => socket.write(ok.replace(': 2', ': -40')), 'cut'],
+  [
+    'a chunk of negative length',
+    (socket) => socket.write('HTTP/1.1 200 OK\r\ntransfer-encoding: chunked\r\n\r\n-6\r\nok'),
+    'cut',
+  ],
 ])('%s fails', async ([, answer, error]) => {
   const { address } = await rawPod(answer);
   expect(await ask(address, request(), patient)).toMatchObject({ error });
@@ -33,6 +41,8 @@ test.for([
 test.for([
   ['a body that ends with the connection', 'HTTP/1.0 200 OK\r\n\r\nok', 200],
   ['early hints and then a reply', `HTTP/1.1 103 Early Hints\r\nlink: </a>\r\n\r\n${ok}`, 200],
+  ['a 100 that nobody asked for', `HTTP/1.1 100 Continue\r\n\r\n${ok}`, 200],
+  ['a reply with more after it', `${ok}junk\r\n`, 200],
   ['a 304 that states a length', 'HTTP/1.1 304 Not Modified\r\ncontent-length: 9\r\n\r\n', 304],
   ['large headers', `HTTP/1.1 204 No Content\r\nbig: ${'x'.repeat(60_000)}\r\n\r\n`, 204],
   ['an error status', 'HTTP/1.1 503 Unavailable\r\ncontent-length: 0\r\n\r\n', 503],
@@ -112,12 +122,35 @@ test.for([
   expect(await send(connection, { path: '/last' })).toMatchObject({ error: 'cut', unanswered });
 });
 
-test('a connection that the server has closed is not dialled again', async () => {
+test.for([
+  ['closes it', (socket) => socket.destroy()],
+  ['speaks out of turn', (socket) => socket.write('HTTP/1.1 408 Timeout\r\n\r\n')],
+])('an idle connection is over once the server %s', async ([, act]) => {
   const pod = await rawPod((socket) => socket.write(ok));
   const connection = new Http1Connection(pod.address);
   await send(connection);
-  pod.sockets[0].destroy();
+  expect(connection.free).toBe(true);
+  act(pod.sockets[0]);
   await until(() => !connection.open);
-  expect(await send(connection)).toMatchObject({ detail: 'UNWRITTEN' });
-  expect(pod.sockets).toHaveLength(1);
+});
+
+test('a connection is given up half a second before the idle time that the server names', async () => {
+  const pod = await rawPod((socket) => socket.write(ok.replace('\r\n', '\r\nKeep-Alive: timeout=5, max=9\r\n')));
+  fake('performance');
+  const connection = new Http1Connection(pod.address);
+  await send(connection);
+  expect([4499, 1].map((ms) => (vi.advanceTimersByTime(ms), connection.open))).toEqual([true, false]);
+});
+
+test('each request on a connection has the whole timeout, however long the connection rested', async () => {
+  const pod = await rawPod((socket, data) => data.includes('/never') || socket.write(ok));
+  fake('setTimeout', 'clearTimeout');
+  const connection = new Http1Connection(pod.address);
+  await send(connection);
+  vi.advanceTimersByTime(patient.timeoutMs * 1.5);
+  const reply = send(connection, { path: '/never' });
+  vi.advanceTimersByTime(patient.timeoutMs - 1);
+  expect(connection.open).toBe(true);
+  vi.advanceTimersByTime(1);
+  expect(await reply).toEqual({ error: 'timeout' });
 });

@@ -1,6 +1,6 @@
 import type { EndpointHistory } from '../endpoints.ts';
 import { gatewayPorts, hostPort, isStream, type Endpoint, type Plan, type Reply, type Request } from '../plan.ts';
-import { unwritten, type Done } from '../protocols/connection.ts';
+import type { Done } from '../protocols/connection.ts';
 import { isHttp2, sendOnce } from '../protocols/index.ts';
 import type { Recorder } from '../recorder.ts';
 import { Pool } from './pool.ts';
@@ -26,8 +26,7 @@ export function gatewayRoute(plan: Plan, endpoints: EndpointHistory, recorder: R
 
   function forward(request: Request, done: Done): void {
     if (isStream(request)) return sendOnce(address(gatewayPorts.http), request, options, done);
-    const pool = pools[isHttp2(request) ? 'http2' : 'http'];
-    pool.send(request, options, (reply) => (reply.detail === unwritten ? forward(request, done) : done(reply)));
+    pools[isHttp2(request) ? 'http2' : 'http'].send(request, options, done);
   }
 
   return {

@@ -88,7 +88,7 @@ test('with no pod and no connection, a request fails', async () => {
 });
 
 test('on TLS, a late close of a quick request is the race only if the pod answered nothing later', () => {
-  const closed = { error: 'cut', detail: 'UND_ERR_SOCKET', unanswered: true };
+  const closed = { error: 'cut', detail: 'closed', unanswered: true };
   const raced = (answeredLater, quickOnTls) => isIdleRace(request(), closed, 60, answeredLater, quickOnTls);
   expect([raced(false, true), raced(true, true), raced(false, false)]).toEqual([true, false, false]);
 });

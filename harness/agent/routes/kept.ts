@@ -1,6 +1,5 @@
 import type { EndpointHistory } from '../endpoints.ts';
 import { isStream, type Endpoint, type Plan, type PlannedRequest, type Reply } from '../plan.ts';
-import { unwritten } from '../protocols/connection.ts';
 import { sendOnce } from '../protocols/index.ts';
 import type { Recorder } from '../recorder.ts';
 import { Pool } from './pool.ts';
@@ -32,7 +31,6 @@ export class KeptRoute implements Sender {
     }
     const sentAt = performance.now();
     const done = this.#recorder.sending(pod, (reply) => {
-      if (reply.detail === unwritten) return this.send(request, answered) ? undefined : answered({});
       const ms = performance.now() - sentAt;
       if (!reply.error) {
         if (this.#plan.requests.length === 1) this.#quickestMs = Math.min(this.#quickestMs, ms);

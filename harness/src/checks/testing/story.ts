@@ -17,7 +17,7 @@ export const container = (name, sleep?, more = {}) => ({
 export const withBusyHook = (name) => container(name, undefined, { hook: { action: 'quit --gently' } });
 
 export const refused = { error: 'refused', status: 502 };
-export const cut = { route: 'kept', error: 'cut', detail: 'UND_ERR_SOCKET' };
+export const cut = { route: 'kept', error: 'cut', detail: 'closed' };
 export const answered = (status) => ({ error: 'status', status });
 
 const toSecond = (at) => Math.floor(at / 1000) * 1000;
