@@ -1,4 +1,4 @@
-import type { Entry } from '../src/timeline/entries.ts';
+import { sliceMs, type Entry } from '../src/timeline/entries.ts';
 import { EndpointHistory } from './endpoints.ts';
 import { startLoad, type LedgerWrite } from './load.ts';
 import type { Address, Endpoint, Plan, Reply, Request, WatchedPod, WitnessPlan } from './plan.ts';
@@ -46,7 +46,8 @@ export function createAgent(emit: (entries: Entry[]) => void): AgentCalls & Disp
     const entries = recorder.take(all);
     if (entries.length > 0) emit(entries);
   }
-  const timer = setInterval(flush, 50);
+  // Each message crosses the kubelet and the API server, so they go no more often than slices end.
+  const timer = setInterval(flush, sliceMs);
 
   return {
     clock: () => ({ monotonic: performance.now(), wall: Date.now() }),

@@ -1,4 +1,4 @@
-import { countOf, sum } from '../support/numbers.ts';
+import { countOf, largest, sum } from '../support/numbers.ts';
 import { formatCount } from '../support/text.ts';
 import type { Timeline } from '../timeline/timeline.ts';
 import type { Blame, Blames } from './blame.ts';
@@ -31,7 +31,7 @@ export function countRequests(timeline: Timeline, blames: Blames): Requests {
 
 /** For how long load was sent. The pacer reports each second, and as it stops. */
 export const loadSeconds = (timeline: Timeline): number =>
-  Math.max(0, (timeline.last('pace')?.at ?? 0) - (timeline.last('load')?.at ?? Infinity)) / 1000;
+  Math.max(0, largest(timeline.all('pace').map(({ at }) => at)) - (timeline.last('load')?.at ?? Infinity)) / 1000;
 
 /** The commonest outcomes: `214 × 502, 3 × refused`. */
 export function summarize(failures: Failed[]): string {

@@ -49,7 +49,7 @@ async function connect({ api, namespace, timeline, lifetime }: AgentSite, name: 
     const said = [message, ...lines.slice(-8).map(({ line }) => line.slice(0, 200))].join('\n').trim();
     throw new SetupError(`Container "${ended.name}" of the agent's pod ended with ${exitCode} (${reason}). ${said}`);
   }
-  if (!(await poll(isRunning, startMs, lifetime))) throw new SetupError(`The agent's pod ${name} did not start.`);
+  if (!(await poll(isRunning, startMs, lifetime, 150))) throw new SetupError(`The agent's pod ${name} did not start.`);
 
   const link = new AgentLink(timeline, lifetime);
   const dropped = async (silentMs: number): Promise<void> => {
