@@ -1,17 +1,17 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { median } from '../harness/src/support/numbers.ts';
-import { atMost, scratch, sound, timeCli, times, type Row } from './row.ts';
+import { atMost, type Row } from './row.ts';
+import { manifests, scratch, sound, timeCli, times } from './runs.ts';
 
 /** The commands that need no cluster, each as a whole process. */
 export async function benchCommands(): Promise<Row[]> {
-  const one = readFileSync(sound[0]!, 'utf8');
   const bundle = join(scratch, 'two-megabytes.yaml');
   writeFileSync(
     bundle,
-    Array.from({ length: Math.ceil(2 ** 21 / one.length) }, (_, index) => one.replaceAll('web', `web-${index}`)).join(
-      '---\n',
-    ),
+    Array.from({ length: Math.ceil(2 ** 21 / manifests.length) }, (_, index) =>
+      manifests.replaceAll('web', `web-${index}`),
+    ).join('---\n'),
   );
   const time = async (...args: string[]): Promise<number> => median(await times(7, () => timeCli(args)));
   return [

@@ -5,7 +5,8 @@ import { execa } from 'execa';
 import type { Result } from 'no502';
 import { inParallel } from '../harness/src/support/parallel.ts';
 import { cases } from '../scenarios/tests/testing/cases.ts';
-import { bin, type Row } from './row.ts';
+import type { Row } from './row.ts';
+import { bin } from './runs.ts';
 
 /** It needs a second cluster, whose start would be a load of its own. */
 const known = cases.filter(({ name }) => name !== 'sound-daemonset');

@@ -2,11 +2,14 @@ import { rmSync } from 'node:fs';
 import { execa } from 'execa';
 import { benchCommands } from './commands.ts';
 import { benchFlakes } from './flakes.ts';
+import { benchInterfaces } from './interfaces.ts';
+import { benchJobs } from './jobs.ts';
 import { benchPeers } from './peers.ts';
-import { bin, scratch, type Row } from './row.ts';
+import type { Row } from './row.ts';
+import { bin, scratch } from './runs.ts';
 import { benchSoak } from './soak.ts';
 import { benchStored } from './stored.ts';
-import { benchCold, benchInterfaces, benchJobs, benchVerify } from './verify.ts';
+import { benchCold, benchVerify } from './verify.ts';
 
 type Parts = Record<string, () => Promise<Row[]>>;
 

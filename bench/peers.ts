@@ -1,6 +1,3 @@
-import { mkdtempDisposable } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { bareSocket } from './peers/bare-socket.ts';
 import { findOrInstall } from './peers/install.ts';
 import { requestsPerCpuSecond, sharesNoticed } from './peers/measure.ts';
@@ -9,6 +6,7 @@ import { autocannon, k6, vegeta } from './peers/others.ts';
 import { outageLengthsMs } from './peers/outages.ts';
 import type { Tool } from './peers/tool.ts';
 import type { Row } from './row.ts';
+import { scratch } from './runs.ts';
 
 /** no502 first, and then its peers. */
 type Tools = Record<string, Tool>;
@@ -60,11 +58,10 @@ async function outageRow(tools: Tools, load: (typeof outageLoads)[number]): Prom
 
 /** Measures the agent beside k6, vegeta and autocannon, on loopback. It takes about three and a half minutes, and needs Linux. */
 export async function benchPeers(): Promise<Row[]> {
-  await using folder = await mkdtempDisposable(join(tmpdir(), 'no502-bench-'));
   const tools = {
-    no502: no502(folder.path),
+    no502: no502(scratch),
     k6: k6(await findOrInstall('k6')),
-    vegeta: vegeta(await findOrInstall('vegeta'), folder.path),
+    vegeta: vegeta(await findOrInstall('vegeta'), scratch),
   };
   const rows: Row[] = [];
   for (const load of cpuLoads) rows.push(await cpuRow(tools, load));

@@ -1,9 +1,3 @@
-import { mkdtempSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { execa, type Options } from 'execa';
-import type { Result } from 'no502';
-
 export interface Row {
   what: string;
   measured: string;
@@ -11,50 +5,9 @@ export interface Row {
   holds: boolean;
 }
 
-export const scratch = mkdtempSync(join(tmpdir(), 'no502-bench-'));
-export const bin = 'harness/bin/no502.js';
-export const sound = ['scenarios/cases/sound-node.yaml', '--path', '/task', '--lag', '3s'];
-
 export const atMost = (what: string, seconds: number, most: number): Row => ({
   what,
   measured: `${seconds.toFixed(2)} s`,
   target: `at most ${most} s`,
   holds: seconds <= most,
 });
-
-export async function times<T>(count: number, measure: () => Promise<T>): Promise<T[]> {
-  const results: T[] = [];
-  while (results.length < count) results.push(await measure());
-  return results;
-}
-
-/** Seconds that the CLI takes as a whole process, whatever its exit code. */
-export const timeCli = async (args: string[]): Promise<number> =>
-  (await execa('node', [bin, ...args], { reject: false })).durationMs / 1000;
-
-/** A run that must pass: its whole time, and that less its faults. */
-export async function timeRun([command, ...args]: string[], env: Options['env'] = {}) {
-  const { stdout, durationMs } = await execa(
-    'node',
-    [bin, command!, '--json', '--out', join(scratch, 'run'), ...args],
-    { env },
-  );
-  const scenario = (JSON.parse(stdout) as Result).scenarios[0]!;
-  return { scenario, seconds: durationMs / 1000, overhead: durationMs / 1000 - scenario.seconds.faults };
-}
-
-export const onNode = async (command: string[], input = ''): Promise<string> =>
-  (
-    await execa(
-      'docker',
-      [
-        'exec',
-        '-i',
-        '-e',
-        'KUBECONFIG=/etc/kubernetes/admin.conf',
-        `${process.env.NO502_CLUSTER}-control-plane`,
-        ...command,
-      ],
-      { input },
-    )
-  ).stdout;

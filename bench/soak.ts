@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
 import type { Result } from 'no502';
-import { bin, onNode, scratch, sound, type Row } from './row.ts';
+import type { Row } from './row.ts';
+import { bin, onNode, scratch, sound } from './runs.ts';
 
 const megabytes = (status: string): number => Number(/VmRSS:\s*(\d+)/.exec(status)?.[1]) / 1024;
 

@@ -1,11 +1,11 @@
-import { closeSync, mkdirSync, mkdtempDisposableSync, openSync, readFileSync, statSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { closeSync, mkdirSync, openSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import type { Result } from '../harness/src/checks/result.ts';
-import { packagePath, version } from '../harness/src/support/package.ts';
+import { version } from '../harness/src/support/package.ts';
 import { format, sliceMs, type Entry, type PodState } from '../harness/src/timeline/entries.ts';
 import type { Row } from './row.ts';
+import { bin, scratch } from './runs.ts';
 
 const minute = 60_000;
 const lagMs = 4000;
@@ -103,12 +103,11 @@ const runs = [
 
 /** Times `no502 report` as a whole process on two large runs. */
 export async function benchStored(): Promise<Row[]> {
-  using temporary = mkdtempDisposableSync(join(tmpdir(), 'no502-bench-'));
   const rows = [];
   for (const { what, minutes, failures, verdict } of runs) {
-    const folder = join(temporary.path, verdict);
+    const folder = join(scratch, verdict);
     store(folder, run(minutes, failures));
-    const args = ['--import', printPeak, packagePath('harness/bin/no502.js'), 'report', folder];
+    const args = ['--import', printPeak, bin, 'report', folder];
     const env = { GITHUB_STEP_SUMMARY: '' };
     const { durationMs, stderr, exitCode } = await execa(process.execPath, args, { env, reject: false });
     if (exitCode !== 0 && exitCode !== 1) throw new Error(`no502 report ended with ${exitCode} on ${what}: ${stderr}`);
