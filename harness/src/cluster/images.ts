@@ -9,9 +9,11 @@ export interface Image {
   id: string;
 }
 
-/** A digest does not survive `docker save`, so an image that is named by one gets a tag on kind's nodes. */
-export const nameOnNode = (image: string): string =>
-  image.includes('@') ? `no502.local/pinned:${image.split(':').at(-1)!.slice(0, 32)}` : image;
+/** A digest does not survive `docker save`, so on kind's nodes it becomes a tag. */
+export function nameOnNode(image: string): string {
+  const [, repository, digest] = /^(.+?)(?::[^/@]+)?@(.+)$/.exec(image) ?? [];
+  return digest ? `no502.local/${repository!.toLowerCase().replaceAll(':', '-')}:${digest.replace(':', '-')}` : image;
+}
 
 /** Makes sure that Docker has each image, for its own architecture. Docker pulls with the user's credentials. */
 export async function fetchImages(names: string[], signal: AbortSignal): Promise<Image[]> {
@@ -52,7 +54,7 @@ const importScript = `
   mkdir -p ${receipts} && exec 9>"$1.lock" && flock 9
   [ "$(cat "$1" 2>/dev/null)" != "$2" ] || exec cat >/dev/null
   until ctr version >/dev/null 2>&1; do sleep 0.1; done
-  ctr --namespace=k8s.io images import --snapshotter=overlayfs - && echo "$2" >"$1"`;
+  ctr --namespace=k8s.io images import --snapshotter=overlayfs $3 - && echo "$2" >"$1"`;
 
 /** Copies images from Docker to a kind node. With `onlyMissing`, a name that the node has is left as it is. */
 export async function loadImages(
@@ -71,13 +73,17 @@ export async function loadImages(
 }
 
 async function loadImage(node: string, image: Image, signal: AbortSignal): Promise<void> {
-  const name = nameOnNode(image.name);
-  if (name !== image.name) await runProgram('docker', ['tag', image.id, name]);
+  const { name } = image;
   // With no tag, `docker save` would take every tag of the repository.
   const tagged = /:[^/]+$/.test(name) ? name : `${name}:latest`;
+  const rename = nameOnNode(name) === name ? [] : [`--index-name=${nameOnNode(name)}`];
   const options = { cancelSignal: signal, detached: true };
   await execa('docker', ['save', tagged], { ...options, buffer: { stdout: false } })
-    .pipe('docker', ['exec', '-i', node, 'sh', '-c', importScript, 'sh', receiptOf(image), image.id], options)
+    .pipe(
+      'docker',
+      ['exec', '-i', node, 'sh', '-c', importScript, 'sh', receiptOf(image), image.id, ...rename],
+      options,
+    )
     .catch((cause: unknown) => {
       signal.throwIfAborted();
       throw new SetupError(`Image ${image.name} cannot be copied to the node ${node}: ${messageOf(cause)}`, { cause });
