@@ -185,6 +185,17 @@ test.for([
       .stop({ exits: 9000, others: { helper: [8000] } })
       .fail(5050, answered(500)),
   ],
+  ...[
+    [true, 'fail: sidecar-order'],
+    [false, 'fail: errors-while-draining'],
+  ].map(([internal, outcome]) => [
+    `errors as a helper with the same signal exits, with ${internal ? 'a' : 'no'} socket between them`,
+    outcome,
+    withHelper(5, 5)
+      .stop({ exits: 9000, others: { helper: [5020] } })
+      .add('sockets', 100, { internal })
+      .fail(5050, answered(500)),
+  ]),
   [
     'refusals by a proxy that left before its application',
     'fail: sidecar-order',

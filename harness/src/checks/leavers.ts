@@ -3,7 +3,7 @@ import type { Ending, Shutdown } from './shutdowns.ts';
 import { isRefusal } from './suspects.ts';
 
 /** The container whose end a pod's failures began with, while one that it served still had time to run. */
-export function earlyLeaver({ pod, deletedAt, endings, main }: Shutdown, first: Failed): Ending | undefined {
+export function earlyLeaver({ pod, deletedAt, endings, main, unlinked }: Shutdown, first: Failed): Ending | undefined {
   const began = first.at + first.ms;
   // A late watch dates the deletion, and every signal with it, too late by up to this.
   const slackMs = Math.max(250, deletedAt - pod.deletion!.earliest);
@@ -16,8 +16,10 @@ export function earlyLeaver({ pod, deletedAt, endings, main }: Shutdown, first: 
   const ordinary = endings.filter(({ spec }) => !spec.sidecar);
   if (!isRefusal(first)) {
     const leaver = ordinary.find((ending) => ending !== main && leftThen(ending) && outlives(main, ending));
-    // Once both have their signal, a cut is the main container's own doing, and so is an error from before the exit.
-    if (leaver && (mainAsleep || (first.error === 'status' && began >= leaver.exit!.earliest - 100))) return leaver;
+    // Once both have their signal, a cut is the main container's own doing. So is an error from before the exit, or
+    // with no socket between the two.
+    const mayNeedIt = first.error === 'status' && !unlinked;
+    if (leaver && (mainAsleep || (mayNeedIt && began >= leaver.exit!.earliest - 100))) return leaver;
   }
   // A proxy in front of the application, which left while the application's hook still ran.
   const application = ordinary[0]!;

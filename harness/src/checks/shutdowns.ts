@@ -35,6 +35,8 @@ export interface Shutdown {
   duration: { ms: number; source: 'metric' | 'log' | 'observed' };
   /** A fault killed it on purpose. */
   harmed: boolean;
+  /** Its containers were seen to have no socket to one another. */
+  unlinked: boolean;
 }
 
 export const isKill = ({ code, reason }: { code: number; reason: string }): boolean =>
@@ -77,6 +79,7 @@ export function shutdownsOf(timeline: Timeline): Shutdown[] {
         exitAt: Math.max(...endings.map(({ exit }) => exit?.at ?? lastSeen)),
         duration: durationOf(pod, main, lastSeen),
         harmed: harmed.has(pod.id),
+        unlinked: timeline.last('sockets')?.internal === false,
       };
     })
     .toSorted((one, other) => one.deletedAt - other.deletedAt);

@@ -17,7 +17,7 @@ import { scenarioOfFlags, wholeNumber, withFlags, type Flags } from './flags.ts'
 import { interruptible, orInterrupt } from './interrupt.ts';
 import { pointTo, print } from './output.ts';
 
-export const isLive = ([first = '', ...rest]: string[]): boolean =>
+const isLive = ([first = '', ...rest]: string[]): boolean =>
   rest.length === 0 && liveKind(first) !== undefined && !existsSync(first);
 
 /** The scenario for manifests, or for one live workload. */

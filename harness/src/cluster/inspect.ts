@@ -39,16 +39,38 @@ export async function lastLines(api: Api, { namespace, pod, container }: Contain
   return kept;
 }
 
-/** Reads /proc/1/status in a container, which tells if a signal to it can have had any effect. It needs `cat` there. */
-export async function firstProcess(api: Api, { namespace, pod, container }: ContainerRef) {
+/** The files' text, which is empty without `cat` in the container or the permission to run it. */
+async function cat(api: Api, { namespace, pod, container }: ContainerRef, files: string[]): Promise<string> {
   const { Exec } = await kubernetes();
   const output = new PassThrough();
   const socket = await new Exec(api.config)
-    .exec(namespace, pod, container, ['cat', '/proc/1/status'], output, null, null, false)
+    .exec(namespace, pod, container, ['cat', ...files], output, null, null, false)
     .catch(() => undefined);
-  if (!socket) return undefined;
-  socket.on('close', () => output.end());
-  return parseProcessStatus(await text(output));
+  socket?.on('close', () => output.end());
+  return socket ? text(output) : '';
+}
+
+/** Tells if a signal to a container can have had any effect. */
+export const firstProcess = async (api: Api, container: ContainerRef) =>
+  parseProcessStatus(await cat(api, container, ['/proc/1/status']));
+
+export const hasInternalSockets = async (api: Api, container: ContainerRef): Promise<boolean | undefined> =>
+  parseSockets(
+    await cat(
+      api,
+      container,
+      ['tcp', 'tcp6', 'udp', 'udp6', 'unix'].map((table) => `/proc/net/${table}`),
+    ),
+  );
+
+/** Whether any socket is on loopback, joins the pod's address to itself, or has a path. The Unix table comes last. */
+export function parseSockets(tables: string): boolean | undefined {
+  const [internet, unix] = tables.split(/^Num +RefCount.*$/m);
+  if (unix === undefined) return undefined;
+  // Addresses are in hex, with each word's bytes reversed.
+  const isInternal = ([, local, remote]: string[]): boolean =>
+    /^(0{16}FFFF0000)?\w{6}7F$|^0{24}01000000$/.test(local!) || (local === remote && /[^0]/.test(local!));
+  return internet!.matchAll(/^ *\d+: (\w+):\w+ (\w+):/gm).some(isInternal) || / [/@]\S/.test(unix);
 }
 
 export function parseProcessStatus(status: string): Omit<EntryKinds['process'], 'pod' | 'container'> | undefined {

@@ -1,36 +1,31 @@
 import type { CoreV1Event, V1EndpointSlice, V1Pod } from '@kubernetes/client-node';
 import { containersOf } from '../manifests/pods.ts';
-import type { Pod } from '../timeline/pods.ts';
-import { shutdownMention } from '../timeline/shutdown-log.ts';
 import type { Recording } from '../timeline/timeline.ts';
 import { pathOf, type Api } from './api.ts';
 import type { Cluster } from './cluster.ts';
-import { firstProcess, hookError, lastLines } from './inspect.ts';
+import { Examiner, type Examined } from './examiner.ts';
 import { podId, specsOf, stateOf, statusesOf } from './pod-state.ts';
 import { watch, type Watcher } from './watch.ts';
 
-export interface Observed {
-  namespace: string;
+export interface Observed extends Examined {
   owns(pod: V1Pod): boolean;
   service?: string;
-  /** Takes secrets out of text. Without it they are unknown, and only what a log says of a shutdown is kept. */
-  redact?: (text: string) => string;
 }
 
-/** Records a workload's pods, endpoints, events and last log lines. */
+/** Records a workload's pods, endpoints and events. */
 export class Observer {
   /** The ready endpoints' addresses, by pod. */
   readonly addresses = new Map<string, string>();
+  readonly examiner: Examiner;
   readonly #cluster: Cluster;
   readonly #api: Api;
   readonly #observed: Observed;
   readonly #recording: Recording;
   readonly #signal: AbortSignal;
   readonly #slices = new Map<string, V1EndpointSlice>();
-  readonly #logsRead = new Set<string>();
-  readonly #pending = new Set<Promise<unknown>>();
 
   constructor(cluster: Cluster, observed: Observed, recording: Recording, signal: AbortSignal) {
+    this.examiner = new Examiner(cluster.api, observed, recording, signal);
     this.#cluster = cluster;
     this.#api = cluster.api.until(signal);
     this.#observed = observed;
@@ -76,25 +71,14 @@ export class Observer {
     ]);
   }
 
-  /** Waits for the logs of pods that have ended, and takes those of the `others` as they stand. */
-  async collect(others: Pod[]): Promise<void> {
-    for (const pod of others) this.#readLogs(pod, false);
-    await this.#recording.until(() => this.#pending.size === 0, 2000, this.#signal);
-  }
-
   #pod(object: V1Pod, gone: boolean): void {
     const state = stateOf(object, gone, (stamp) => this.#recording.timeOf(stamp));
     const known = this.#recording.pods.get(state.pod);
     // One that was ending or had ended before the run is not the run's.
     if (!known && (state.deletion || ['Failed', 'Succeeded'].includes(object.status?.phase ?? ''))) return;
-    const wasDeleted = known?.deletion !== undefined;
     this.#recording.record('pod', known ? state : { ...state, specs: specsOf(object) });
     this.#images(object);
-    if (!known?.deletion) return;
-    this.#readLogs(known, true);
-    if (wasDeleted) return;
-    const overdueAt = known.deletion.at + known.deletion.graceMs - 1500;
-    setTimeout(() => this.#readProcesses(known), Math.max(500, overdueAt - this.#recording.now())).unref();
+    if (known?.deletion) this.examiner.follow(known);
   }
 
   #images(pod: V1Pod): void {
@@ -122,58 +106,13 @@ export class Observer {
     const pod = this.#recording.pods.get(podId(uid));
     if (!pod) return;
     const container = /\{(.+)\}/.exec(fieldPath ?? '')?.[1];
-    const record = (reason: string, message: string): void =>
-      this.#recording.record('event', {
-        pod: pod.id,
-        container,
-        reason,
-        message: this.#observed.redact?.(message) ?? '',
-      });
-    record(reason, message);
-    if (reason !== 'FailedPreStopHook' || !this.#cluster.nodes.includes(pod.state.node!)) return;
-    this.#await(hookError(pod.state.node!, uid, container!).then((error) => error && record('HookError', error)));
-  }
-
-  #readLogs(pod: Pod, follow: boolean): void {
-    const { namespace, redact = shutdownMention } = this.#observed;
-    // A pod may be deleted before its container has started, and has no log until then.
-    const containers = pod.state.containers.filter(
-      ({ name, running, exit, restarts }) => (running || exit || restarts > 0) && !this.#logsRead.has(pod.id + name),
-    );
-    if (containers.length === 0) return;
-    // The kubelet does not always end a followed log when its pod goes.
-    const over = new AbortController();
-    const isOver = (): boolean => this.#recording.now() > (pod.goneAt ?? Infinity) + 500;
-    if (follow)
-      void this.#recording
-        .until(isOver, Infinity, this.#signal)
-        .catch(() => {})
-        .finally(() => over.abort());
-    const api = this.#api.until(AbortSignal.any([this.#signal, over.signal]));
-    for (const { name: container } of containers) {
-      this.#logsRead.add(pod.id + container);
-      const reading = lastLines(api, { namespace, pod: pod.state.name, container }, follow).then((lines) => {
-        for (const { stamp, line } of lines) {
-          const kept = redact(line)?.slice(0, 2000);
-          if (kept)
-            this.#recording.record('log', { pod: pod.id, container, line: kept }, this.#recording.timeOf(stamp));
-        }
-      });
-      this.#await(reading);
-    }
-  }
-
-  #readProcesses(pod: Pod): void {
-    if (pod.goneAt !== undefined || this.#signal.aborted) return;
-    for (const { name: container } of pod.state.containers.filter(({ running }) => running)) {
-      void firstProcess(this.#api, { namespace: this.#observed.namespace, pod: pod.state.name, container }).then(
-        (found) => found && this.#recording.record('process', { pod: pod.id, container, ...found }),
-      );
-    }
-  }
-
-  #await(work: Promise<unknown>): void {
-    this.#pending.add(work);
-    void work.finally(() => this.#pending.delete(work));
+    this.#recording.record('event', {
+      pod: pod.id,
+      container,
+      reason,
+      message: this.#observed.redact?.(message) ?? '',
+    });
+    if (reason === 'FailedPreStopHook' && this.#cluster.nodes.includes(pod.state.node!))
+      this.examiner.explainHook(pod, uid, container!);
   }
 }

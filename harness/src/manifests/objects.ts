@@ -1,7 +1,7 @@
 import { InputError } from '../support/errors.ts';
+import { conform, type Mismatch } from './conform.ts';
 import { dotted, isRecord } from './fields.ts';
 import { builtInKind, groupOf } from './kinds.ts';
-import { conform, type Mismatch } from './shape.ts';
 import { headerShape, shapesOf } from './shapes.ts';
 import type { KubeObject, Manifest, Path } from './types.ts';
 import type { YamlDocument } from './yaml.ts';

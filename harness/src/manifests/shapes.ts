@@ -1,6 +1,6 @@
+import type { Shape } from './conform.ts';
 import { knownKind } from './kinds.ts';
 import { podSpecPath } from './pods.ts';
-import type { Shape } from './shape.ts';
 import type { KubeObject } from './types.ts';
 
 // Only the fields that no502 reads. The API server checks the rest.

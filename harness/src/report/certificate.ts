@@ -72,7 +72,7 @@ export function formatCertificate(certificate: Certificate, stream: NodeJS.Write
   return [head, '', ...labelled(rules, stream), '', ...labelled(facts, stream), ''].join('\n');
 }
 
-export function certificateHtml(certificate: Certificate): string {
+function certificateHtml(certificate: Certificate): string {
   const { verdict, issuedAt, rules, images, manifestsHash, versions, settings } = certificate;
   const rows = rules.map(({ id, status, asks, evidence }) => [
     html`<code>${id}</code>`,

@@ -104,7 +104,7 @@ async function perform(stage: Stage, clusterGoesToo: boolean): Promise<void> {
   const troubled = timeline.pods
     .all()
     .filter((pod) => isCurrent(pod) && (stage.signal.aborted || pod.crashes.length > 0));
-  await Promise.all([starting.then((agents) => stopTraffic(stage, agents, plan)), observer.collect(troubled)]);
+  await Promise.all([starting.then((agents) => stopTraffic(stage, agents, plan)), observer.examiner.collect(troubled)]);
   for (const [name, check] of stage.signal.aborted ? [] : Object.entries(scenario.checks)) {
     timeline.record('check', { name, problem: await Promise.try(check, timeline).catch(messageOf) });
   }

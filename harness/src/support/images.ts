@@ -9,7 +9,7 @@ export const stockImages = {
 
 export type StockImage = keyof typeof stockImages;
 
-export const stockImageKeys = Object.keys(stockImages) as StockImage[];
+const stockImageKeys = Object.keys(stockImages) as StockImage[];
 
 export const stockImage = (key: StockImage): string =>
   process.env[`NO502_IMAGE_${key.toUpperCase()}`] || stockImages[key];

@@ -29,6 +29,8 @@ export interface EntryKinds {
   sight: { pod: string; of: Sighted; value: number | string };
   /** Whether the first process of an overdue container has a handler for SIGTERM. */
   process: { pod: string; container: string; command: string; handlesSignal: boolean };
+  /** Whether a pod under load had any socket by which one of its containers could reach another. */
+  sockets: { internal: boolean };
   /** How far the cluster's clock is ahead. Times from the cluster are already corrected by it. */
   clock: { offsetMs: number };
   /** Successes that were sent in the 100 ms from `at`. */

@@ -56,10 +56,14 @@ const sidecarOrder: Explainer = (blamed, facts) => {
   const leaver = earlyLeaver(shutdown, first!)!;
   const stayer = leaver === shutdown.main ? shutdown.endings[0]! : shutdown.main;
   const since = (at: number): string => formatSeconds(Math.max(0, at - shutdown.deletedAt));
+  const together = leaver !== shutdown.main && endOf(first!) >= stayer.signalAt - 250;
   return {
     evidence:
       `In ${podsOfAll(pods.length, facts)}, container "${leaver.spec.name}" was stopped ${since(leaver.signalAt)} after deletion, while ` +
-      `"${stayer.spec.name}" ran until ${since(stayer.exit?.at ?? shutdown.exitAt)}. Errors began at ${since(endOf(first!))} (${summarize(blamed.failures)}).`,
+      `"${stayer.spec.name}" ran until ${since(stayer.exit?.at ?? shutdown.exitAt)}. Errors began at ${since(endOf(first!))} (${summarize(blamed.failures)}).` +
+      (together
+        ? ` By then "${stayer.spec.name}" had its own signal: if it does not use "${leaver.spec.name}", its drain is at fault.`
+        : ''),
     // As a native sidecar, a proxy in front would outlive the application, and answer 502 on its open connections.
     fix:
       leaver === shutdown.main
