@@ -19,7 +19,8 @@ export function earlyLeaver({ pod, deletedAt, endings, main, unlinked }: Shutdow
     // Once both have their signal, a cut is the main container's own doing. So is an error from before the exit, or
     // with no socket between the two.
     const mayNeedIt = first.error === 'status' && !unlinked;
-    if (leaver && (mainAsleep || (mayNeedIt && began >= leaver.exit!.earliest - 100))) return leaver;
+    const leftFirst = leaver && mainAsleep && leaver.signalAt < main.signalAt - 250;
+    if (leaver && (leftFirst || (mayNeedIt && began >= leaver.exit!.earliest - 100))) return leaver;
   }
   // A proxy in front of the application, which left while the application's hook still ran.
   const application = ordinary[0]!;
