@@ -1,5 +1,6 @@
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
 import { median } from '../harness/src/support/numbers.ts';
 import { atMost, type Row } from './row.ts';
 import { manifests, scratch, sound, timeCli, times } from './runs.ts';
@@ -13,11 +14,15 @@ export async function benchCommands(): Promise<Row[]> {
       manifests.replaceAll('web', `web-${index}`),
     ).join('---\n'),
   );
+  const stored = join(scratch, 'timeline.jsonl');
+  writeFileSync(stored, gunzipSync(readFileSync('harness/src/checks/testing/recorded/no-prestop.jsonl.gz')));
   const time = async (...args: string[]): Promise<number> => median(await times(7, () => timeCli(args)));
   return [
     atMost('--help', await time('--help'), 0.3),
     atMost('lint of one file', await time('lint', sound[0]!), 0.3),
     atMost('lint of 2 MB', await time('lint', bundle), 2),
+    atMost('verify --dry-run of 2 MB', await time('verify', bundle, '--workload', 'web-0', '--dry-run'), 2),
+    atMost('report of a 20-second run', await time('report', stored), 1),
     atMost('run --list', await time('run', '--list'), 1),
     atMost('doctor', await time('doctor'), 1),
   ];

@@ -4,7 +4,7 @@ import { execa } from 'execa';
 import type { Result } from 'no502';
 import { median } from '../harness/src/support/numbers.ts';
 import { atMost, type Row } from './row.ts';
-import { manifests, scenario, scratch, sound, timeRun, times } from './runs.ts';
+import { bin, manifests, scenario, scratch, sound, timeRun, times } from './runs.ts';
 
 const out = join(scratch, 'interface');
 
@@ -43,6 +43,14 @@ async function preflight(): Promise<number> {
   return (await timeRun(['preflight', 'lab/node:24', '--port', '8080', '--', 'node', '-e', drains])).overhead;
 }
 
+/** The time of `tune`, less the faults of its two runs. */
+async function tune(): Promise<number> {
+  const args = ['tune', 'scenarios/cases/no-prestop.yaml', ...sound.slice(1), '--json', '--out', out];
+  const { stdout, durationMs } = await execa('node', [bin, ...args]);
+  const { before, after } = JSON.parse(stdout) as Record<'before' | 'after', Result>;
+  return durationMs / 1000 - before.scenarios[0]!.seconds.faults - after.scenarios[0]!.seconds.faults;
+}
+
 const configMap = (index: number): string =>
   JSON.stringify({
     apiVersion: 'v1',
@@ -57,6 +65,7 @@ export async function benchInterfaces(): Promise<Row[]> {
     atMost("preflight less the drain, with the container's start", median(await times(3, preflight)), 3),
     atMost('A run through the API, less its faults', median(await times(3, throughApi)), 5),
     atMost('The same through vitest', median(await times(3, throughVitest)), 6),
+    atMost('tune, less the faults of its two runs', await tune(), 12),
   ];
   const bundle = [manifests, ...Array.from({ length: 497 }, (_, index) => configMap(index))].join('\n---\n');
   const many = await timeRun(['verify', write('bundle.yaml', bundle), ...sound.slice(1)]);

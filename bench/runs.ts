@@ -18,9 +18,12 @@ export async function times<T>(count: number, measure: () => Promise<T>): Promis
   return results;
 }
 
-/** Seconds that the CLI takes as a whole process, whatever its exit code. */
-export const timeCli = async (args: string[]): Promise<number> =>
-  (await execa('node', [bin, ...args], { reject: false })).durationMs / 1000;
+/** Seconds that the CLI takes as a whole process, to a pass or to a failure of its input. */
+export async function timeCli(args: string[], env: Options['env'] = {}): Promise<number> {
+  const { exitCode, stderr, durationMs } = await execa('node', [bin, ...args], { env, reject: false });
+  if (exitCode !== 0 && exitCode !== 1) throw new Error(`no502 ${args.join(' ')} ended with ${exitCode}: ${stderr}`);
+  return durationMs / 1000;
+}
 
 /** A run that must pass: its whole time, and that less its faults. */
 export async function timeRun([command, ...args]: string[], env: Options['env'] = {}) {

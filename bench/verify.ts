@@ -1,6 +1,6 @@
 import { median } from '../harness/src/support/numbers.ts';
 import { atMost, type Row } from './row.ts';
-import { manifests, onNode, sound, timeRun, times } from './runs.ts';
+import { manifests, onNode, sound, timeCli, timeRun, times } from './runs.ts';
 
 /** The same two faults by hand, with no load, timed on the node so that `docker exec` does not count. */
 async function timeKubectl(): Promise<number> {
@@ -35,5 +35,11 @@ export async function benchVerify(): Promise<Row[]> {
 
 export async function benchCold(): Promise<Row[]> {
   const runs = await times(3, () => timeRun(['verify', ...sound], { NO502_CLUSTER: 'absent' }));
-  return [atMost('verify with no cluster yet, less its faults', median(runs.map(({ overhead }) => overhead)), 25)];
+  const own = { NO502_CLUSTER: `no502-run-${process.pid}-cold` };
+  return [
+    atMost('verify with no cluster yet, less its faults', median(runs.map(({ overhead }) => overhead)), 25),
+    atMost('cluster up', await timeCli(['cluster', 'up'], own), 20),
+    atMost('cleanup', await timeCli(['cleanup'], own), 2),
+    atMost('cluster down', await timeCli(['cluster', 'down'], own), 5),
+  ];
 }
