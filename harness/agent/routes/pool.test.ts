@@ -20,3 +20,13 @@ test('connections are used in turn, and most of those that a burst opened are cl
   await until(() => pod.sockets.filter(({ closed }) => !closed).length === 64);
   expect([pod.sockets.length, used.size]).toEqual([100, 64]);
 });
+
+test('a connection that has outlived the idle time that its server named is closed', async () => {
+  const pod = await httpPod((_, reply) => reply.setHeader('keep-alive', 'timeout=2').end());
+  const pool = new Pool(pod.address);
+  fake('performance');
+  await new Promise((done) => pool.send(request(), patient, done));
+  vi.advanceTimersByTime(1500);
+  expect(pool.canReuse(request())).toBe(false);
+  await until(() => pod.sockets[0].closed);
+});

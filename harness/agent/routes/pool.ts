@@ -30,7 +30,7 @@ export class Pool {
   /** Whether the request can go out with no new connection. */
   canReuse(request: Request): boolean {
     if (isHttp2(request)) return this.#shared.some(isFree);
-    while (this.#idle[0]?.open === false) this.#idle.shift();
+    while (this.#idle[0]?.open === false) this.#idle.shift()!.close();
     return this.#idle.length > 0;
   }
 
