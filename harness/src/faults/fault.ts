@@ -59,7 +59,9 @@ export function faultKind<Options extends z.ZodType>(
   return Object.assign((given: unknown = {}) => make(options.parse(given)), { options });
 }
 
-export const durationSchema = z.union([z.string(), z.number()]).transform((text, context) => {
+export const writtenDuration = z.union([z.string(), z.number()], 'expected a duration, such as 4s');
+
+export const durationSchema = writtenDuration.transform((text, context) => {
   const ms = parseDuration(text);
   if (ms === undefined) context.addIssue(`"${text}" is not a duration, such as 500ms, 4s or 2m`);
   return ms ?? z.NEVER;

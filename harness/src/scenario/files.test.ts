@@ -24,6 +24,8 @@ test.for([
   [`${head}faults:\n  - rollout\n  - explode`, 's.yaml:5: faults[1]: expected one of the faults'],
   [`${head}faults:\n  - rollout:\n      imag: web:2`, 's.yaml:5: faults[0].rollout.imag: there is no such field.'],
   [`${head}limits:\n  shutdown: soon`, 's.yaml:4: limits.shutdown: "soon" is not a duration'],
+  [`${head}lag:`, 's.yaml:3: lag: expected a duration'],
+  [`${head}traffic:\n  - path:\u00A0/a`, 's.yaml:4: traffic[0] (this line has a no-break space): expected'],
   [`${head}lag: slow`, 's.yaml:3: lag: "slow" is neither a duration nor one of'],
   [`${head}traffic:\n  - path: /a\n  - path: b`, 's.yaml:5: traffic[1].path: a path starts with /.'],
   [`${head}ledger:\n  write: { path: /a }\n  read: /a/{{key}}`, 's.yaml:4: ledger.write: put {{key}} in'],

@@ -49,7 +49,11 @@ async function loadFile(file: string, adjust: Adjust): Promise<ParsedScenario[]>
   return written.map(({ value, lineOf }) => {
     if (isRecord(value) && 'apiVersion' in value)
       throw new InputError(`${file}:${lineOf([])}: this is a manifest. Use \`no502 verify ${file}\`.`);
-    const locate = (path: Path): string => `${file}:${lineOf(path)}: ${fieldName(path)}`;
+    const locate = (path: Path): string => {
+      // With one after its colon, a key and its value are read as one text.
+      const hint = text.split('\n')[lineOf(path) - 1]?.includes(':\u00A0') ? ' (this line has a no-break space)' : '';
+      return `${file}:${lineOf(path)}: ${fieldName(path)}${hint}`;
+    };
     const scenario = parseScenario(adjust(isCode(file) ? value : withEnvironment(value, [], locate)), locate);
     return { ...besideFile(scenario, file), name: scenario.name ?? basename(file, extname(file)) };
   });

@@ -1,6 +1,12 @@
 import * as z from 'zod';
 import { causeIds } from '../checks/result.ts';
-import { countSchema as count, durationSchema as duration, type Fault, type FaultKind } from '../faults/fault.ts';
+import {
+  countSchema as count,
+  durationSchema as duration,
+  writtenDuration,
+  type Fault,
+  type FaultKind,
+} from '../faults/fault.ts';
 import * as builtInFaults from '../faults/index.ts';
 import { lagPresets } from '../manifests/types.ts';
 import { parseDuration } from '../support/duration.ts';
@@ -94,7 +100,7 @@ export const fault = z.custom<Fault | string | Record<string, unknown>>().transf
   return issues.length > 0 ? z.NEVER : kind(options ?? {});
 });
 
-const lag = z.union([z.string(), z.number()]).transform((given, context) => {
+const lag = writtenDuration.transform((given, context) => {
   const ms = Object.hasOwn(lagPresets, given)
     ? lagPresets[given as keyof typeof lagPresets] * 1000
     : parseDuration(given);
