@@ -1,7 +1,7 @@
 import { expect, test, vi } from 'vitest';
 import { sendBulk } from './bulk.ts';
 import { gatewayPorts } from './plan.ts';
-import { fake, patient, planFor, scene, until } from './testing/plans.ts';
+import { fake, patient, planFor, request, scene, until } from './testing/plans.ts';
 import { httpPod } from './testing/servers.ts';
 
 /** Bulk load on one connection, to a server in the gateway's place. The test turns its clock. */
@@ -61,7 +61,7 @@ test('the stop waits for what is in flight, and sends no more', async () => {
 
 test('a slow service gets more connections, so that the rate holds', async () => {
   const held = [];
-  const { stop } = await bulkTo((reply) => held.push(reply), { bulkRate: 6, replyMs: 200 });
+  const { stop } = await bulkTo((reply) => held.push(reply), { bulkRate: 6, requests: [request({ restMs: 200 })] });
   vi.advanceTimersByTime(999);
   await until(() => held.length === 3);
   const stopping = stop();

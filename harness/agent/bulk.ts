@@ -3,7 +3,7 @@ import type { Socket } from 'node:net';
 import type { Request as BulkRequest } from 'autocannon';
 import type { EndpointHistory } from './endpoints.ts';
 import { dealer } from './mix.ts';
-import { gatewayPorts, suitsBulk, type Plan, type PlannedRequest, type Reply } from './plan.ts';
+import { gatewayPorts, meanRestMs, suitsBulk, type Plan, type PlannedRequest, type Reply } from './plan.ts';
 import { replyOfError, replyOfHeaders } from './protocols/connection.ts';
 import type { Recorder } from './recorder.ts';
 import { fromGateway, viaGateway } from './routes/gateway.ts';
@@ -28,7 +28,8 @@ const week = 7 * 86_400;
  * next reply as the rest of it, and drops what is in flight when it stops.
  */
 export function sendBulk(plan: Plan, endpoints: EndpointHistory, recorder: Recorder): () => Promise<void> {
-  const next = dealer(plan.requests.filter(suitsBulk), `${plan.keyPrefix}-bulk`);
+  const requests = plan.requests.filter(suitsBulk);
+  const next = dealer(requests, `${plan.keyPrefix}-bulk`);
   const stops = new Set<() => Promise<void>>();
   let stopped = false;
 
@@ -98,7 +99,7 @@ export function sendBulk(plan: Plan, endpoints: EndpointHistory, recorder: Recor
   const loading = import('autocannon/lib/httpClient.js') as Promise<{ default: ClientClass }>;
   void loading.then(({ default: Client }) => {
     // A connection waits for each reply, so it is given half of what it could send at rest.
-    const atEase = Math.min(10, Math.floor(500 / (plan.replyMs ?? 0)));
+    const atEase = Math.min(10, Math.floor(500 / meanRestMs(requests)));
     const ratePerConnection = Math.max(atEase, Math.ceil(plan.bulkRate / mostConnections));
     const count = Math.ceil(plan.bulkRate / ratePerConnection);
     for (let index = 0; index < count; index++) {

@@ -25,6 +25,8 @@ export interface PlannedRequest extends Request {
   /** Its keys go into the ledger. */
   ledger?: boolean;
   readiness?: boolean;
+  /** How long it took alone, in the warm-up. */
+  restMs?: number;
 }
 
 /** The load that one agent sends. */
@@ -32,8 +34,6 @@ export interface Plan {
   routes: Route[];
   rate: number;
   bulkRate: number;
-  /** How long a reply takes at rest, on average. */
-  replyMs?: number;
   requests: PlannedRequest[];
   /** What every key starts with. */
   keyPrefix: string;
@@ -88,6 +88,13 @@ export const isStream = ({ protocol }: Request): boolean => protocol === 'websoc
 /** autocannon would wait for the body of a reply to HEAD, and throws at a method that it does not know. */
 export const suitsBulk = ({ protocol, method, ledger }: PlannedRequest): boolean =>
   protocol === 'http' && !ledger && ['GET', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS'].includes(method);
+
+/** How long a reply takes at rest, on average. */
+export function meanRestMs(requests: PlannedRequest[]): number {
+  let [total, weights] = [0, 0];
+  for (const { weight, restMs = 0 } of requests) [total, weights] = [total + weight * restMs, weights + weight];
+  return total / weights;
+}
 
 export const hostPort = (host: string, port: number): string => `${host.includes(':') ? `[${host}]` : host}:${port}`;
 

@@ -97,15 +97,16 @@ export function blameFailures(facts: Facts): Blames {
     if (waited && stalls.some((stall) => stall.at < at + ms && stall.at + stall.ms > at)) return 'doubtful';
     if (at + ms < facts.firstFaultAt) return 'baseline';
     if (within(facts.outages, at + ms) || within(facts.outages, at)) return 'expected';
-    if (isStarved(failure, pod)) return 'doubtful';
+    const shutdown = facts.shutdownOf(pod?.id);
+    const isDisturbed = shutdown && at + ms >= disturbedFrom(shutdown);
+    if (isStarved(failure, pod) && !(isDisturbed && shutdown.harmed)) return 'doubtful';
     if (error === 'no-endpoint') return 'no-capacity';
     const couldBeVacancy = !failure.pod && (isRefusal(failure) || isIngressError(failure));
     if (couldBeVacancy && within(facts.vacancies, at, failure.route === 'url' ? 30_000 : kubeProxyMs))
       return 'no-capacity';
     if (!pod) return 'unexplained';
     if (isWarming(failure, pod)) return 'ready-too-early';
-    const shutdown = facts.shutdownOf(pod.id);
-    if (shutdown && at + ms >= disturbedFrom(shutdown)) return ofShutdown(failure, shutdown);
+    if (isDisturbed) return ofShutdown(failure, shutdown);
     if (
       facts.crashes.some(
         (crash) => crash.pod === pod && at + ms >= crash.finishedAt && at <= crash.finishedAt + restartMs,

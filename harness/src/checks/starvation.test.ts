@@ -35,3 +35,14 @@ test.for([
   const run = withIdle(idle).add('latency', 0, { route: 'kept', counts: { [usualMs]: 100 } });
   expect(run.fail(0, { ...cut, ms: 250 }).outcome()).toBe(outcome);
 });
+
+test('with no idle CPU, the cut of a request that may be a slow one of the mix still fails', () => {
+  const run = withIdle(0).add('latency', 0, { route: 'kept', counts: { 10: 100 } });
+  run.add('load', -1900, { rate: 300, bulkRate: 0, request: 'GET /, GET /slow', slowestMs: 1500 });
+  expect(run.fail(0, { ...cut, ms: 1200 }).outcome()).toBe('fail: requests-cut');
+});
+
+test('with no idle CPU, what a forced kill cuts is still expected', () => {
+  const run = withIdle(0).add('harm', 0, { pod: 'a' });
+  expect(run.fail(0, { error: 'cut', status: 502, ms: 1200 }).outcome()).toBe('pass');
+});

@@ -22,7 +22,8 @@ export function starvation(facts: Facts): (failure: Failed, pod: Pod | undefined
       ({ at, reason, message }) =>
         reason === 'Unhealthy' && /deadline exceeded|timeout/i.test(message) && wasFull(at - 1000),
     );
-  const overdueMs = (latencyPercentile(facts.timeline, 0.5) ?? Infinity) * 3 + 20;
+  const medianMs = latencyPercentile(facts.timeline, 0.5) ?? Infinity;
+  const overdueMs = Math.max(medianMs * 3 + 20, facts.timeline.last('load')?.slowestMs ?? 0);
   let starvedAt = -Infinity;
   return (failure, pod) => {
     const { at, ms, error } = failure;

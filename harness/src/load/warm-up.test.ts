@@ -15,7 +15,7 @@ const first = (warmUp, ...paths) => firstSuccess(warmUp, 'web-0', {}, { ...reque
 
 test('the first path that the service knows is taken', async () => {
   const warmUp = warming(({ path }) => ({ status: path === '/a' ? 404 : 200, ms: 1 }));
-  expect((await first(warmUp, '/a', '/b', '/c')).request.path).toBe('/b');
+  expect((await first(warmUp, '/a', '/b', '/c')).path).toBe('/b');
 });
 
 test('a service that is starting is waited for, on the same path', async () => {
@@ -27,7 +27,7 @@ test('a service that is starting is waited for, on the same path', async () => {
         '/a',
         '/b',
       )
-    ).request.path,
+    ).path,
   ).toBe('/a');
 });
 
@@ -41,6 +41,6 @@ test.for([
   ['a slow one that works side by side', 300, 500, () => ({ status: 200, ms: 500 })],
   ['one worker at 100 ms', 10, 100, (_, index) => ({ status: 200, ms: 100 * (index + 1) })],
   ['one that sheds all but four', 40, 100, (_, index) => ({ status: index < 4 ? 200 : 503, ms: 100 })],
-])('three pods of %s get %i requests a second', async ([, rate, aloneMs, reply]) => {
-  expect(await sustainableRate(warming(reply), {}, [request], 3, aloneMs)).toBe(rate);
+])('three pods of %s get %i requests a second', async ([, rate, restMs, reply]) => {
+  expect(await sustainableRate(warming(reply), {}, [{ ...request, restMs }], 3)).toBe(rate);
 });

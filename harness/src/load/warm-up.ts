@@ -29,7 +29,7 @@ export async function firstSuccess(
   who: string,
   address: Address,
   draft: Draft,
-): Promise<{ request: PlannedRequest; ms: number }> {
+): Promise<PlannedRequest & { restMs: number }> {
   const { agent, timeoutMs, patienceMs, keyPrefix, signal } = warmUp;
   const { paths, ...base } = draft;
   const startedAt = performance.now();
@@ -40,7 +40,7 @@ export async function firstSuccess(
       reply = (
         await agent.call('ask', address, [withKey(request, `${keyPrefix}-${crypto.randomUUID()}`)], timeoutMs)
       )[0]!;
-      if (!reply.error && accepts(request, reply.status!)) return { request, ms: reply.ms };
+      if (!reply.error && accepts(request, reply.status!)) return { ...request, restMs: reply.ms };
       if (!isWrongRequest(reply)) break;
     }
     // A service that is starting refuses, or answers 5xx. One that dislikes the request will go on disliking it.
@@ -56,6 +56,9 @@ export async function firstSuccess(
   }
 }
 
+export const slowestRestMs = (requests: PlannedRequest[]): number =>
+  Math.max(...requests.map(({ restMs = 0 }) => restMs));
+
 export const defaultRate = 300;
 
 /**
@@ -67,7 +70,6 @@ export async function sustainableRate(
   address: Address,
   requests: PlannedRequest[],
   pods: number,
-  aloneMs: number,
 ): Promise<number> {
   const survivors = Math.max(1, pods - 1);
   const share = warmUp.mostRate / survivors;
@@ -80,6 +82,7 @@ export async function sustainableRate(
     return { ms, perSecond: (served / ms) * 1000, shed: served < size };
   }
 
+  const aloneMs = slowestRestMs(requests);
   let [best, quickestMs, doubts] = [1000 / aloneMs, aloneMs, 0];
   for (let size = 8; ;) {
     const { ms, perSecond, shed } = await burst(size);

@@ -97,7 +97,7 @@ async function exercise(
 
   const { requestTimeout: timeoutMs, readyTimeout: patienceMs } = scenario;
   const warming = { agent, timeoutMs, patienceMs, keyPrefix: 'warm', mostRate: 200, signal };
-  const { request, ms } = await firstSuccess(warming, image, address, drafts[0]!).catch((error: unknown) =>
+  const request = await firstSuccess(warming, image, address, drafts[0]!).catch((error: unknown) =>
     Promise.reject(crash.signal.reason ?? error),
   );
   const candidates = readyPath ? [readyPath] : request.protocol === 'http' ? readyPaths : [];
@@ -108,7 +108,7 @@ async function exercise(
       candidates.map((path) => plainGet(path)),
       timeoutMs,
     ),
-    scenario.rate ?? (ms > 400 ? 20 : sustainableRate(warming, address, [request], 1, ms)),
+    scenario.rate ?? (request.restMs > 400 ? 20 : sustainableRate(warming, address, [request], 1)),
     container.firstProcess(),
   ]);
   const path = readyPath ?? candidates.find((_, index) => replies[index]!.status === 200);

@@ -1,10 +1,10 @@
 import type { V1Service } from '@kubernetes/client-node';
-import { plainGet, type Address, type Plan } from '../../agent/plan.ts';
+import { meanRestMs, plainGet, type Address, type Plan } from '../../agent/plan.ts';
 import { pathOf } from '../cluster/api.ts';
 import type { Agent } from '../load/agent.ts';
 import { audit, readerOfPath } from '../load/ledger.ts';
-import { describe, firstSuccess, sustainableRate, Unhealthy } from '../load/warm-up.ts';
-import { countOf, sum } from '../support/numbers.ts';
+import { describe, firstSuccess, slowestRestMs, sustainableRate, Unhealthy } from '../load/warm-up.ts';
+import { countOf } from '../support/numbers.ts';
 import { poll } from '../support/poll.ts';
 import type { Route } from '../timeline/entries.ts';
 import { isServing } from '../timeline/pods.ts';
@@ -53,18 +53,15 @@ export async function warmUp(stage: Stage, agent: Agent): Promise<Plan> {
       Promise.all(subject.requests.map((draft) => firstSuccess(warming, state.name, addresses[index]!, draft))),
     ),
   );
-  const requests = byPod[0]!.map(({ request }) => ({
+  const requests = byPod[0]!.map((request, index) => ({
     ...request,
+    restMs: Math.min(...byPod.map((successes) => successes[index]!.restMs)),
     readiness: request.path === target.readiness?.path && target.readiness.port === podPort,
   }));
   const first = { ...requests[0]!, paths: [requests[0]!.path] };
-  const quickestMs = requests.map((_, index) => Math.min(...byPod.map((successes) => successes[index]!.ms)));
-  const aloneMs = Math.max(...quickestMs);
-  const weights = requests.map(({ weight }) => weight);
-  const replyMs = sum(quickestMs.map((ms, index) => ms * weights[index]!)) / sum(weights);
   const { host: _, ...headers } = first.headers;
   const [rate] = await Promise.all([
-    subject.rate ?? sustainableRate(warming, addresses[0]!, requests, pods.length, aloneMs),
+    subject.rate ?? sustainableRate(warming, addresses[0]!, requests, pods.length),
     // Until kube-proxy has written its rules, a connection to the Service hangs.
     poll(async () => (await agent.call('knock', service, 100)) === 'open', patienceMs, signal, 10).then(() =>
       firstSuccess(warming, 'the Service', service, first),
@@ -81,14 +78,13 @@ export async function warmUp(stage: Stage, agent: Agent): Promise<Plan> {
   // A service that falls behind, on a busy machine for one, must not be driven into timeouts by a rate of our choosing.
   const easeAt =
     (scenario.ease ?? subject.rate === undefined)
-      ? Math.max(16, Math.ceil(((rate / routes.length) * replyMs * 3) / 1000))
+      ? Math.max(16, Math.ceil(((rate / routes.length) * meanRestMs(requests) * 3) / 1000))
       : undefined;
   return {
     routes,
     rate,
     easeAt,
     bulkRate,
-    replyMs,
     requests,
     keyPrefix: runId,
     podPort,
@@ -108,7 +104,12 @@ export async function takeBaseline(
   baselineRequests = 50,
 ): Promise<void> {
   const { rate, bulkRate, requests, keyPrefix, timeoutMs } = plan;
-  timeline.record('load', { rate, bulkRate, request: [...new Set(requests.map(describe))].join(', ') });
+  timeline.record('load', {
+    rate,
+    bulkRate,
+    request: [...new Set(requests.map(describe))].join(', '),
+    slowestMs: Math.round(slowestRestMs(requests)),
+  });
   const share = { rate: rate / agents.length, bulkRate: Math.ceil(bulkRate / agents.length) };
   await Promise.all(
     agents.map((agent, index) => agent.call('start', { ...plan, ...share, keyPrefix: `${keyPrefix}-${index}` })),

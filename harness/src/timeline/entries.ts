@@ -7,8 +7,8 @@ export interface EntryKinds {
   cluster: { name: string; version: string };
   /** An image that a pod of the workload ran, once for each. */
   image: { name: string; digest: string };
-  /** The load that was settled on; the baseline starts here. */
-  load: { rate: number; bulkRate: number; request: string };
+  /** The load that was settled on; the baseline starts here. `slowestMs` is what its slowest request takes at rest. */
+  load: { rate: number; bulkRate: number; request: string; slowestMs?: number };
   /** The load has stopped and everything has been collected. A timeline without one was cut short. */
   end: object;
   note: { text: string };
