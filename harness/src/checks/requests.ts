@@ -1,5 +1,6 @@
 import { countOf, largest, sum } from '../support/numbers.ts';
 import { formatCount } from '../support/text.ts';
+import type { Route } from '../timeline/entries.ts';
 import type { Timeline } from '../timeline/timeline.ts';
 import type { Blame, Blames } from './blame.ts';
 import type { Failed } from './facts.ts';
@@ -44,12 +45,12 @@ export function summarize(failures: Failed[]): string {
     .join(', ');
 }
 
-/** The latency that `share` of the probes' successes stayed within. Bulk load comes in bursts, and is left out. */
-export function latencyPercentile(timeline: Timeline, share: number): number | undefined {
+/** The latency that `share` of the probes' successes, or one route's, stayed within. Bulk load comes in bursts, and is left out. */
+export function latencyPercentile(timeline: Timeline, share: number, route?: Route): number | undefined {
   const counts = new Map<number, number>();
   let left = 0;
   for (const entry of timeline.all('latency')) {
-    if (entry.route === 'bulk') continue;
+    if (route ? entry.route !== route : entry.route === 'bulk') continue;
     for (const [ms, count] of Object.entries(entry.counts)) {
       counts.set(Number(ms), (counts.get(Number(ms)) ?? 0) + count);
       left += count;

@@ -1,4 +1,7 @@
 import { expect, test } from 'vitest';
+import { Timeline } from '../timeline/timeline.ts';
+import { judge } from './judge.ts';
+import { recordedEntries } from './testing/recordings.ts';
 import { answered, cut, story } from './testing/story.ts';
 
 function withIdle(idle) {
@@ -45,4 +48,11 @@ test('with no idle CPU, the cut of a request that may be a slow one of the mix s
 test('with no idle CPU, what a forced kill cuts is still expected', () => {
   const run = withIdle(0).add('harm', 0, { pod: 'a' });
   expect(run.fail(0, { error: 'cut', status: 502, ms: 1200 }).outcome()).toBe('pass');
+});
+
+test('a real HAProxy that starved, and closed two connections that it had yet to read, is not failed', () => {
+  expect(judge(new Timeline(recordedEntries('starved-haproxy')))).toMatchObject({
+    verdict: 'inconclusive',
+    requests: { failed: 0, doubtful: 2 },
+  });
 });

@@ -22,8 +22,9 @@ export function starvation(facts: Facts): (failure: Failed, pod: Pod | undefined
       ({ at, reason, message }) =>
         reason === 'Unhealthy' && /deadline exceeded|timeout/i.test(message) && wasFull(at - 1000),
     );
-  const medianMs = latencyPercentile(facts.timeline, 0.5) ?? Infinity;
-  const overdueMs = Math.max(medianMs * 3 + 20, facts.timeline.last('load')?.slowestMs ?? 0);
+  // The median itself is late in a run that starved throughout.
+  const usualMs = latencyPercentile(facts.timeline, 0.25, 'kept') ?? Infinity;
+  const overdueMs = Math.max(usualMs * 3 + 20, facts.timeline.last('load')?.slowestMs ?? 0);
   let starvedAt = -Infinity;
   return (failure, pod) => {
     const { at, ms, error } = failure;
