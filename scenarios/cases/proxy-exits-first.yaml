@@ -1,4 +1,4 @@
-# The application has its sleep, and the nginx in front of it has none.
+# The application has its sleep, and the nginx in front of it, which drains on SIGQUIT, has none.
 # flags: --lag 2s
 # project: nightly
 # verdict: fail
@@ -23,7 +23,7 @@ spec:
           volumeMounts: [{ name: files, mountPath: /srv }]
         - name: proxy
           image: lab/workbench:1
-          command: [nginx, -c, /srv/nginx.conf, -g, "daemon off;"]
+          command: [sh, -c, "nginx -c /srv/nginx.conf -g 'daemon off;' & trap 'kill -QUIT $!' TERM; wait; wait"]
           ports: [{ containerPort: 8000 }]
           readinessProbe: { httpGet: { path: /ok, port: 8000 }, periodSeconds: 1, timeoutSeconds: 3 }
           volumeMounts: [{ name: files, mountPath: /srv }]
