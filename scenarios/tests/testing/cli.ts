@@ -18,6 +18,8 @@ export function start(args, options = {}) {
   const child = execa('node', [bin, ...args.toSpliced(end, 0, '--json')], {
     reject: false,
     stdin: 'ignore',
+    // After SIGTERM it waits for its namespace to go, which takes Kubernetes over 5 s.
+    forceKillAfterDelay: false,
     ...options,
   });
   let said = '';
