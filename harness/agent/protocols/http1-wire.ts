@@ -1,8 +1,9 @@
-import { validateHeaderName, validateHeaderValue } from 'node:http';
 import { HTTPParser } from 'http-parser-js';
 import { hostPort, type Address, type Reply, type Request } from '../plan.ts';
 import { replyOfHeaders } from './connection.ts';
 
+// An import would also load Node's fetch, which takes longer than the rest of the agent's start.
+const http: typeof import('node:http') = process.getBuiltinModule('node:http');
 const mostBodyBytes = 8 << 20;
 const malformed = (code: string): Error => Object.assign(new Error(), { code });
 
@@ -16,8 +17,8 @@ export function requestText(
   let text = `${method} ${path} HTTP/1.1\r\n`;
   if (!headers.host) text += `host: ${hostPort(host, port).replace(/:(80|443)$/, '')}\r\n`;
   for (const [name, value] of Object.entries(headers)) {
-    validateHeaderName(name);
-    validateHeaderValue(name, value);
+    http.validateHeaderName(name);
+    http.validateHeaderValue(name, value);
     text += `${name}: ${value}\r\n`;
   }
   const bytes = body && Buffer.from(body).toString('latin1');

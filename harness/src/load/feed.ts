@@ -1,6 +1,7 @@
 import type { WatchedPod, WitnessPlan } from '../../agent/plan.ts';
 import type { Target } from '../manifests/types.ts';
 import type { ParsedScenario } from '../scenario/schema.ts';
+import type { Pod } from '../timeline/pods.ts';
 import type { Recording } from '../timeline/timeline.ts';
 import type { Agent } from './agent.ts';
 import type { Draft } from './requests.ts';
@@ -33,6 +34,16 @@ export function witnessPlan(
   };
 }
 
+/**
+ * When the witness must start on a deleted pod: a second before anything in it can learn of the deletion. Only the
+ * kubelet's own sleep is sure to hold that back.
+ */
+export function watchedFrom({ specs, deletion }: Pod): number {
+  if (!deletion) return Infinity;
+  const sleeps = specs.map(({ hook }) => (hook?.action === 'sleep' ? (hook.seconds ?? 0) * 1000 : 0));
+  return deletion.earliest + Math.min(deletion.graceMs, ...sleeps) - 1000;
+}
+
 /** Keeps the agents told of the ready endpoints, and the first of them, as the witness, of the pods to watch. */
 export function feed(
   agents: Agent[],
@@ -52,9 +63,12 @@ export function feed(
   function watch(): void {
     const pods = timeline.pods
       .all()
-      .flatMap(({ id, state: { ip }, deletion, goneAt }): WatchedPod[] =>
-        ip && goneAt === undefined ? [{ pod: id, ip, closely: outage || deletion !== undefined }] : [],
-      );
+      .filter(({ state, goneAt }) => state.ip && goneAt === undefined)
+      .map((pod): WatchedPod => ({
+        pod: pod.id,
+        ip: pod.state.ip!,
+        closely: outage || timeline.now() >= watchedFrom(pod),
+      }));
     if (!plan || JSON.stringify(pods) === told) return;
     told = JSON.stringify(pods);
     quietly(agents[0]!.call('watch', plan, pods));
@@ -62,10 +76,15 @@ export function feed(
 
   route(timeline.now());
   watch();
-  return timeline.listen((entry) => {
-    if (entry.kind === 'endpoints') return route(entry.at);
-    if (entry.kind === 'harm' || entry.kind === 'settled') outage = entry.kind === 'harm' && entry.pod === undefined;
-    else if (entry.kind !== 'pod') return;
-    watch();
-  });
+  const stack = new DisposableStack();
+  stack.use(setInterval(watch, 100));
+  stack.use(
+    timeline.listen((entry) => {
+      if (entry.kind === 'endpoints') return route(entry.at);
+      if (entry.kind === 'harm' || entry.kind === 'settled') outage = entry.kind === 'harm' && entry.pod === undefined;
+      else if (entry.kind !== 'pod') return;
+      watch();
+    }),
+  );
+  return stack;
 }

@@ -5,12 +5,19 @@ import { fetchImages, loadImages, type Image } from '../cluster/images.ts';
 import { deleteKindCluster } from '../cluster/kind.ts';
 import { buildSampleImages } from './sample-images.ts';
 
+interface Stocked {
+  cluster: Cluster;
+  /** It goes when the session ends. */
+  temporary: boolean;
+}
+
 /** The clusters that a command's scenarios share. Each is found or made when first needed, and ours go at the end. */
 export class Session implements AsyncDisposable {
   /** The user's context, when the runs are on an existing cluster. */
   readonly context: string | undefined;
   readonly signal: AbortSignal;
   readonly #made = new Map<number, Promise<Cluster>>();
+  readonly #stocked = new Map<string, Promise<Stocked>>();
   #found: Promise<Cluster | undefined> | undefined;
   #building: Promise<unknown> = Promise.resolve();
 
@@ -24,12 +31,14 @@ export class Session implements AsyncDisposable {
     return (this.#found ??= this.context ? contextCluster(this.context, this.signal) : warmCluster(this.signal));
   }
 
-  /** A cluster with at least `nodes` nodes, which have `names`. It is `temporary` if it goes when the session ends. */
-  async cluster(
-    names: string[],
-    nodes: number,
-    report: (step: string) => void,
-  ): Promise<{ cluster: Cluster; temporary: boolean }> {
+  /** A cluster with at least `nodes` nodes, which have the images `names`. Docker is asked once for each such need. */
+  cluster(names: string[], nodes: number, report: (step: string) => void): Promise<Stocked> {
+    const need = [nodes, ...names].join();
+    if (!this.#stocked.has(need)) this.#stocked.set(need, this.#stock(names, nodes, report));
+    return this.#stocked.get(need)!;
+  }
+
+  async #stock(names: string[], nodes: number, report: (step: string) => void): Promise<Stocked> {
     const { signal } = this;
     const fetching = this.context ? undefined : this.#fetch(names);
     const [existing, fetched] = await Promise.all([this.existing(), fetching, kubernetes()]);
