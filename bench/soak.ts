@@ -28,7 +28,8 @@ export async function benchSoak(): Promise<Row[]> {
       conntrack: Number.parseInt(node),
     });
   }
-  const { verdict, requests } = (JSON.parse((await run).stdout) as Result).scenarios[0]!;
+  const { verdict, requests, causes } = (JSON.parse((await run).stdout) as Result).scenarios[0]!;
+  for (const { id, evidence } of causes) console.error(`${id}: ${evidence}`);
   const limit = Number(await onNode(['cat', '/proc/sys/net/netfilter/nf_conntrack_max']));
   const peak = (key: keyof (typeof samples)[number], from = 0, to = Infinity): number =>
     Math.round(Math.max(...samples.slice(from, to).map((sample) => sample[key])));

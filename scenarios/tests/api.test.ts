@@ -23,6 +23,14 @@ describe.concurrent('the public API', () => {
     expect(result.scenarios[0].causes.map(({ id }) => id)).toEqual(['limit-exceeded', 'check-failed']);
   });
 
+  test("a pod with no hook is not saved by the kubelet's delay on a new pod", async () => {
+    const target = { manifests: ['k8s/controls/exits-at-once.yaml'] };
+    const { result, timelines } = await runScenarios([{ ...sound, target, lag: '2s', rate: 90, ease: true }]);
+    const [oldest] = timelines[0].pods.all();
+    expect(timelines[0].last('fault').at - oldest.readyAt).toBeGreaterThanOrEqual(3200);
+    expect(result.scenarios[0].causes[0]?.id).toBe('routing-lag');
+  });
+
   test('a fault that disturbs no pod proves nothing', async () => {
     const { result } = await runScenarios([{ ...sound, faults: [{ name: 'idle', run: async () => {} }] }]);
     expect(result.verdict).toBe('inconclusive');

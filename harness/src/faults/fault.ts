@@ -41,6 +41,8 @@ export interface Fault {
   permissions?: Permission[];
   /** It changes what others share, so it runs only on a cluster that no502 made. */
   ownClusterOnly?: boolean;
+  /** It stops every pod, each once a new one is ready, so it need not wait for them to have settled in. */
+  isGradual?: boolean;
   /** It only applies other faults. */
   isSeries?: boolean;
   run(context: FaultContext): Promise<void>;

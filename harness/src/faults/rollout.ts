@@ -20,6 +20,7 @@ export const toImage = (context: FaultContext, image: string | undefined): objec
 /** A rolling deploy: to a new image, or else a restart. */
 export const rollout = faultKind(imageOption, ({ image }) => ({
   name: 'rollout',
+  isGradual: true,
   images: image ? [image] : [],
   async run(context) {
     const old = context.pods();

@@ -7,6 +7,9 @@ import { Stuck } from './halt.ts';
 import { settle } from './settle.ts';
 import type { Stage } from './stage.ts';
 
+/** For this long after a pod became ready, the kubelet holds its SIGTERM back, which would pass for a hook. */
+const newPodMs = 3200;
+
 /** Applies each fault in turn, and waits for it to settle. */
 export async function applyFaults(stage: Stage): Promise<void> {
   const { subject, cluster, api, workload, timeline, undo, signal, report } = stage;
@@ -28,6 +31,9 @@ export async function applyFaults(stage: Stage): Promise<void> {
     },
     hold: async (ms) => void (await timeline.until(() => false, ms, signal)),
     async apply(fault: Fault) {
+      const [oldest, another] = context.pods();
+      const settledInAt = oldest && !(fault.isGradual && another) ? oldest.readyAt! + newPodMs : 0;
+      await context.hold(settledInAt - timeline.now());
       report(fault.name);
       timeline.record('fault', { name: fault.name });
       await fault.run(context);
