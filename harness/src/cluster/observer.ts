@@ -42,8 +42,11 @@ export class Observer {
       query: Record<string, string>,
       changed: Watcher<T>['changed'],
     ) => {
-      const missed = (): void =>
-        this.#recording.record('gap', { reason: `The watch of ${what} expired, and changes were missed.` });
+      // The watch of events gets no bookmarks, so it expires in any long quiet stretch. The new list still has them all.
+      const missed = (): void => {
+        if (what !== 'events')
+          this.#recording.record('gap', { reason: `The watch of ${what} expired, and changes were missed.` });
+      };
       const failed = (reason: string): void =>
         this.#recording.record('halt', {
           why: 'environment',

@@ -35,7 +35,9 @@ export async function watch<T extends KubernetesObject>(
     const { items, metadata } = await api.get<List<T>>(`${path}?${new URLSearchParams(query).toString()}`);
     const present = new Set(items.map((object) => object.metadata!.uid));
     for (const [uid, object] of known) if (!present.has(uid)) changed(object, true);
-    for (const object of items) changed(object, false);
+    const isNews = ({ metadata }: T): boolean =>
+      known.get(metadata!.uid!)?.metadata!.resourceVersion !== metadata!.resourceVersion;
+    for (const object of items.filter(isNews)) changed(object, false);
     resourceVersion = metadata.resourceVersion;
   }
 
