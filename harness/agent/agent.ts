@@ -4,7 +4,7 @@ import { startLoad, type LedgerWrite } from './load.ts';
 import type { Address, Endpoint, Plan, Reply, Request, WatchedPod, WitnessPlan } from './plan.ts';
 import { ask } from './protocols/index.ts';
 import { Recorder } from './recorder.ts';
-import { fromOwnPort } from './source-ports.ts';
+import { fromSparePort } from './source-ports.ts';
 import { knock, Witness } from './witness.ts';
 
 /** What the harness can ask of an agent. Times are on the agent's monotonic clock. */
@@ -58,7 +58,7 @@ export function createAgent(emit: (entries: Entry[]) => void): AgentCalls & Disp
       const timed = (reply: Reply) => ({ ...reply, ms: performance.now() - sentAt });
       return Promise.all(requests.map((request) => ask(address, request, { timeoutMs, keepBody }).then(timed)));
     },
-    knock: (service, timeoutMs) => knock(fromOwnPort(service), timeoutMs),
+    knock: (service, timeoutMs) => knock(fromSparePort(service), timeoutMs),
     start: (plan) => void (stopLoad = startLoad(plan, endpoints, recorder)),
     async stop() {
       const stopping = stopLoad?.();
