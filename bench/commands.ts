@@ -15,7 +15,7 @@ export async function benchCommands(): Promise<Row[]> {
     ).join('---\n'),
   );
   const stored = join(scratch, 'timeline.jsonl');
-  writeFileSync(stored, gunzipSync(readFileSync('harness/src/checks/testing/recorded/no-prestop.jsonl.gz')));
+  writeFileSync(stored, gunzipSync(readFileSync('harness/src/result/testing/recorded/no-prestop.jsonl.gz')));
   const time = async (...args: string[]): Promise<number> => median(await times(7, () => timeCli(args)));
   return [
     atMost('--help', await time('--help'), 0.3),

@@ -1,7 +1,7 @@
 import { closeSync, mkdirSync, openSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import type { Result } from '../harness/src/checks/result.ts';
+import type { Result } from '../harness/src/result/result.ts';
 import { version } from '../harness/src/support/package.ts';
 import { format, sliceMs, type Entry, type PodState } from '../harness/src/timeline/entries.ts';
 import type { Row } from './row.ts';

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { execa, parseCommandString } from 'execa';
 import { loadAll } from 'js-yaml';
 import { expect, test, vi } from 'vitest';
-import { causeIds } from '../harness/src/checks/result.ts';
+import { causeIds } from '../harness/src/result/result.ts';
 import { program } from '../harness/src/cli/program.ts';
 import { loadScenarios } from '../harness/src/scenario/files.ts';
 import { builtInNames } from '../harness/src/scenario/find.ts';

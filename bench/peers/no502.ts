@@ -4,9 +4,9 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
 import type { Call, Message } from '../../harness/agent/agent.ts';
-import { Channel } from '../../harness/agent/channel.ts';
-import { plainGet, type Plan } from '../../harness/agent/plan.ts';
-import { nodeFlags } from '../../harness/src/load/agent-pod.ts';
+import { Channel } from '../../harness/wire/channel.ts';
+import { plainGet, type Plan } from '../../harness/wire/plan.ts';
+import { nodeFlags } from '../../harness/src/traffic/agent-pod.ts';
 import { packagePath } from '../../harness/src/support/package.ts';
 import type { Load, Report, Tool } from './tool.ts';
 

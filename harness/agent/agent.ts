@@ -1,11 +1,11 @@
 import { sliceMs, type Entry } from '../src/timeline/entries.ts';
 import { EndpointHistory } from './endpoints.ts';
 import { startLoad, type LedgerWrite } from './load.ts';
-import type { Address, Endpoint, Plan, Reply, Request, WatchedPod, WitnessPlan } from './plan.ts';
+import type { Address, Endpoint, Plan, Reply, Request, WatchedPod, WitnessPlan } from '../wire/plan.ts';
 import { ask } from './protocols/index.ts';
 import { Recorder } from './recorder.ts';
 import { fromSparePort } from './source-ports.ts';
-import { knock, Witness } from './witness.ts';
+import { knock, Witness } from './pod-poller.ts';
 
 /** What the harness can ask of an agent. Times are on the agent's monotonic clock. */
 export interface AgentCalls {

@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { sendBulk } from './bulk.ts';
-import { gatewayPorts } from './plan.ts';
+import { gatewayPorts } from '../wire/plan.ts';
 import { fake, patient, planFor, request, scene, until } from './testing/plans.ts';
 import { httpPod } from './testing/servers.ts';
 

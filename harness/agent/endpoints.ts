@@ -1,4 +1,4 @@
-import type { Endpoint } from './plan.ts';
+import type { Endpoint } from '../wire/plan.ts';
 
 /** The Service's ready endpoints, now and as they were. */
 export class EndpointHistory {

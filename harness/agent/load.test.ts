@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { startLoad } from './load.ts';
 import { grpcCall, planFor, request, scene, until } from './testing/plans.ts';
 import { closedAddress, grpcPod, http2Pod, httpPod } from './testing/servers.ts';
-import { gatewayPorts } from './plan.ts';
+import { gatewayPorts } from '../wire/plan.ts';
 
 test('every request is accounted for once, whatever becomes of it', async () => {
   const fates = new Map();

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { Channel } from './channel.ts';
+import { Channel } from '../wire/channel.ts';
 import { endpointsOf, planFor, until } from './testing/plans.ts';
 import { httpPod } from './testing/servers.ts';
 

@@ -1,7 +1,7 @@
 import { createServer } from 'node:net';
 import { answer, createAgent, type Call, type Message } from './agent.ts';
-import { Channel } from './channel.ts';
-import { controlPort } from './plan.ts';
+import { Channel } from '../wire/channel.ts';
+import { controlPort } from '../wire/plan.ts';
 
 // The harness calls every second. If it was killed, the load must end by itself.
 const abandoned = setTimeout(() => process.exit(1), 180_000);

@@ -1,6 +1,6 @@
 import { sliceMs } from '../src/timeline/entries.ts';
 import type { Entry, EntryKinds, Kind, Route, Sighted } from '../src/timeline/entries.ts';
-import { accepts, type PlannedRequest, type Reply } from './plan.ts';
+import { accepts, type PlannedRequest, type Reply } from '../wire/plan.ts';
 
 /** Collects the agent's entries, on its own monotonic clock: failures one by one, and successes summed. */
 export class Recorder {

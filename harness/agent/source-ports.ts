@@ -1,4 +1,4 @@
-import type { Address } from './plan.ts';
+import type { Address } from '../wire/plan.ts';
 
 /**
  * Gives the Service's address a source port that nothing else in the pod uses. Direct connections reach the same pods

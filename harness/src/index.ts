@@ -1,5 +1,5 @@
-export { judge } from './checks/judge.ts';
-export type { Cause, CauseId, PodResult, Result, ScenarioResult, Verdict } from './checks/result.ts';
+export { judge } from './result/judge.ts';
+export type { Cause, CauseId, PodResult, Result, ScenarioResult, Verdict } from './result/result.ts';
 export type { Fault, FaultContext } from './faults/fault.ts';
 export * from './faults/index.ts';
 export { runScenarios, type Run, type RunOptions } from './run/suite.ts';

@@ -1,4 +1,4 @@
-import type { Reply, Request } from '../plan.ts';
+import type { Reply, Request } from '../../wire/plan.ts';
 
 export interface SendOptions {
   timeoutMs: number;

@@ -1,6 +1,6 @@
 import { connect, isIP, type Socket } from 'node:net';
 import type { SecureContext } from 'node:tls';
-import type { Address } from '../plan.ts';
+import type { Address } from '../../wire/plan.ts';
 
 /** A vanished address hangs. This outlasts two lost SYNs. */
 const connectTimeoutMs = 3500;

@@ -1,5 +1,5 @@
 import { HTTPParser } from 'http-parser-js';
-import { hostPort, type Address, type Reply, type Request } from '../plan.ts';
+import { hostPort, type Address, type Reply, type Request } from '../../wire/plan.ts';
 import { replyOfHeaders } from './connection.ts';
 
 // An import would also load Node's fetch, which takes longer than the rest of the agent's start.

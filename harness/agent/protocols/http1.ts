@@ -1,5 +1,5 @@
 import type { Socket } from 'node:net';
-import type { Address, Reply, Request } from '../plan.ts';
+import type { Address, Reply, Request } from '../../wire/plan.ts';
 import { replyOfError, type Connection, type Done, type SendOptions } from './connection.ts';
 import { dial } from './dial.ts';
 import { ReplyReader, requestText } from './http1-wire.ts';

@@ -1,4 +1,4 @@
-import { isStream, type Address, type Reply, type Request } from '../plan.ts';
+import { isStream, type Address, type Reply, type Request } from '../../wire/plan.ts';
 import type { Connection, Done, SendOptions } from './connection.ts';
 import { Http1Connection } from './http1.ts';
 import { Http2Connection } from './http2.ts';

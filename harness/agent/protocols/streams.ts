@@ -1,5 +1,5 @@
 import type { Socket } from 'node:net';
-import { originOf, type Address, type Reply, type Request } from '../plan.ts';
+import { originOf, type Address, type Reply, type Request } from '../../wire/plan.ts';
 import { replyOfError, replyOfHeaders, type Done } from './connection.ts';
 import { dial } from './dial.ts';
 

@@ -1,4 +1,4 @@
-import type { Address } from '../plan.ts';
+import type { Address } from '../../wire/plan.ts';
 import { sendOnce } from '../protocols/index.ts';
 import type { Sender } from './route.ts';
 

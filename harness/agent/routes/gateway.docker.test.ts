@@ -7,7 +7,7 @@ import { GenericContainer, Wait } from 'testcontainers';
 import { beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { stockImage } from '../../src/support/images.ts';
 import { sendBulk } from '../bulk.ts';
-import { gatewayPorts } from '../plan.ts';
+import { gatewayPorts } from '../../wire/plan.ts';
 import { grpcCall, planFor, request, scene, until } from '../testing/plans.ts';
 import {
   closedAddress,
@@ -20,7 +20,7 @@ import {
   selfSigned,
   webSocketPod,
 } from '../testing/servers.ts';
-import { knock } from '../witness.ts';
+import { knock } from '../pod-poller.ts';
 import { gatewayRoute } from './gateway.ts';
 
 async function freePort() {

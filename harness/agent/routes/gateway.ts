@@ -1,5 +1,13 @@
 import type { EndpointHistory } from '../endpoints.ts';
-import { gatewayPorts, hostPort, isStream, type Endpoint, type Plan, type Reply, type Request } from '../plan.ts';
+import {
+  gatewayPorts,
+  hostPort,
+  isStream,
+  type Endpoint,
+  type Plan,
+  type Reply,
+  type Request,
+} from '../../wire/plan.ts';
 import type { Done } from '../protocols/connection.ts';
 import { isHttp2, sendOnce } from '../protocols/index.ts';
 import type { Recorder } from '../recorder.ts';

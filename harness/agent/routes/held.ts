@@ -1,5 +1,5 @@
 import type { EndpointHistory } from '../endpoints.ts';
-import type { Endpoint, Plan, PlannedRequest, Reply } from '../plan.ts';
+import type { Endpoint, Plan, PlannedRequest, Reply } from '../../wire/plan.ts';
 import { openStream } from '../protocols/streams.ts';
 import type { Recorder } from '../recorder.ts';
 

@@ -1,5 +1,5 @@
 import type { EndpointHistory } from '../endpoints.ts';
-import { isStream, type Endpoint, type Plan, type PlannedRequest, type Reply } from '../plan.ts';
+import { isStream, type Endpoint, type Plan, type PlannedRequest, type Reply } from '../../wire/plan.ts';
 import { sendOnce } from '../protocols/index.ts';
 import type { Recorder } from '../recorder.ts';
 import { Pool } from './pool.ts';

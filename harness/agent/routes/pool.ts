@@ -1,4 +1,4 @@
-import type { Address, Request } from '../plan.ts';
+import type { Address, Request } from '../../wire/plan.ts';
 import type { Connection, Done, SendOptions } from '../protocols/connection.ts';
 import { connectionFor, isHttp2 } from '../protocols/index.ts';
 

@@ -1,4 +1,4 @@
-import type { PlannedRequest, Reply } from '../plan.ts';
+import type { PlannedRequest, Reply } from '../../wire/plan.ts';
 
 /** An empty reply says that the request was not sent after all. `raced` is how long a first try took to meet the closing of an idle connection. */
 export type Answered = (reply: Reply, pod?: string, raced?: { pod: string; ms: number }) => void;

@@ -1,6 +1,6 @@
 import { onTestFinished, vi } from 'vitest';
 import { EndpointHistory } from '../endpoints.ts';
-import { plainGet } from '../plan.ts';
+import { plainGet } from '../../wire/plan.ts';
 import { Recorder } from '../recorder.ts';
 
 export const patient = { timeoutMs: 30_000 };

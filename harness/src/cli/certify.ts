@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { formatCertificate } from '../report/certificate.ts';
 import { formatResult } from '../report/terminal.ts';
-import { certify } from '../run/certify/index.ts';
+import { certify } from '../commands/certify/index.ts';
 import { builtInNames, scenarioFilesIn } from '../scenario/find.ts';
 import { InputError } from '../support/errors.ts';
 import { exitCodeOf } from './exit-codes.ts';

@@ -1,7 +1,7 @@
-import { contextCluster, warmCluster, warmName } from '../cluster/cluster.ts';
-import { examine } from '../cluster/doctor.ts';
-import { deleteKindCluster } from '../cluster/kind.ts';
-import { removeAbandonedContainers, removeLeftovers } from '../cluster/leftovers.ts';
+import { contextCluster, warmCluster, warmName } from '../cluster/provision/cluster.ts';
+import { examine } from '../commands/doctor.ts';
+import { deleteKindCluster } from '../cluster/provision/kind.ts';
+import { removeAbandonedContainers, removeLeftovers } from '../cluster/deploy/leftovers.ts';
 import { table } from '../report/layout.ts';
 import { warmUpCluster } from '../run/warm.ts';
 import { exitCodes } from './exit-codes.ts';

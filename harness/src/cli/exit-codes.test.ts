@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { resultOf } from '../checks/result.ts';
+import { resultOf } from '../result/result.ts';
 import { exitCodeOf } from './exit-codes.ts';
 
 const scenario = (verdict, id?) => ({ verdict, causes: id ? [{ id }] : [] });

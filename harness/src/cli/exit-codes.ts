@@ -1,4 +1,4 @@
-import type { Result } from '../checks/result.ts';
+import type { Result } from '../result/result.ts';
 
 export const exitCodes = {
   pass: 0,

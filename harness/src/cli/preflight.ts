@@ -1,4 +1,4 @@
-import { preflight } from '../run/preflight.ts';
+import { preflight } from '../commands/preflight/index.ts';
 import { parseDuration } from '../support/duration.ts';
 import { InputError } from '../support/errors.ts';
 import { pairs, scenarioOfFlags, wholeNumber, type Flags } from './flags.ts';

@@ -1,5 +1,5 @@
 import { setFlagsFromString } from 'node:v8';
-import { reportStored } from '../run/stored.ts';
+import { reportStored } from '../commands/report.ts';
 import type { Flags } from './flags.ts';
 import { printRun } from './scenarios.ts';
 

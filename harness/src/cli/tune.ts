@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { dump } from 'js-yaml';
 import { labelled, type Row } from '../report/layout.ts';
 import { formatResult } from '../report/terminal.ts';
-import { tune } from '../run/tune/index.ts';
+import { tune } from '../commands/tune/index.ts';
 import { InputError } from '../support/errors.ts';
 import { save } from '../support/save.ts';
 import { exitCodeOf, exitCodes } from './exit-codes.ts';

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { pathOf } from '../cluster/api.ts';
+import { pathOf } from '../cluster/api/api.ts';
 import type { Pod } from '../timeline/pods.ts';
 import { countSchema, faultKind, type FaultContext } from './fault.ts';
 

@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import type { Api } from '../cluster/api.ts';
-import type { Permission } from '../cluster/permissions.ts';
-import type { WorkloadHandle } from '../cluster/workload.ts';
+import type { Api } from '../cluster/api/api.ts';
+import type { Permission } from '../cluster/deploy/permissions.ts';
+import type { WorkloadHandle } from '../cluster/api/workload.ts';
 import { parseDuration } from '../support/duration.ts';
 import type { Pod } from '../timeline/pods.ts';
 import type { Recording } from '../timeline/timeline.ts';

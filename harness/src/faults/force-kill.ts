@@ -1,8 +1,8 @@
 import type { V1Pod } from '@kubernetes/client-node';
 import * as z from 'zod';
-import { pathOf } from '../cluster/api.ts';
-import { killOnNode } from '../cluster/kind.ts';
-import { statusesOf } from '../cluster/pod-state.ts';
+import { pathOf } from '../cluster/api/api.ts';
+import { killOnNode } from '../cluster/provision/kind.ts';
+import { statusesOf } from '../cluster/observe/pod-state.ts';
 import { remove } from './delete-pod.ts';
 import { faultKind } from './fault.ts';
 

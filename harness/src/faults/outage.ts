@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { workloadPath } from '../cluster/workload.ts';
+import { workloadPath } from '../cluster/api/workload.ts';
 import type { Workload } from '../manifests/types.ts';
 import { durationSchema, faultKind } from './fault.ts';
 

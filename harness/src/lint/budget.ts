@@ -3,7 +3,7 @@ import { runningContainers } from '../manifests/pods.ts';
 import { parseDuration } from '../support/duration.ts';
 import { sum } from '../support/numbers.ts';
 import { annotationPrefix, annotationsOf } from './annotations.ts';
-import { defaultGraceSeconds, standard } from './standard.ts';
+import { defaultGraceSeconds, standard } from '../policy/standard.ts';
 import type { Rule } from './types.ts';
 
 export const budgetAnnotation = 'shutdown-budget';

@@ -1,6 +1,6 @@
 import { hookSeconds, hookSleepSeconds } from '../manifests/hooks.ts';
 import { runningContainers } from '../manifests/pods.ts';
-import { isAuxiliary } from '../manifests/ports.ts';
+import { isAuxiliary } from '../manifests/target/ports.ts';
 import { programName, shellScript, stepsOf } from '../manifests/shell.ts';
 import { inContainer } from './subjects.ts';
 import type { Rule } from './types.ts';

@@ -1,5 +1,5 @@
 import { placeOf } from '../manifests/fields.ts';
-import { resolveShare } from '../manifests/replicas.ts';
+import { resolveShare } from '../manifests/target/replicas.ts';
 import { plural } from '../support/text.ts';
 import type { Rule } from './types.ts';
 

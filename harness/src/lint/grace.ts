@@ -1,4 +1,4 @@
-import { defaultGraceSeconds, standard } from './standard.ts';
+import { defaultGraceSeconds, standard } from '../policy/standard.ts';
 import { inPod } from './subjects.ts';
 import type { Rule } from './types.ts';
 

@@ -1,6 +1,6 @@
 import { hookSeconds, hookSleepSeconds } from '../manifests/hooks.ts';
 import { runningContainers } from '../manifests/pods.ts';
-import { defaultGraceSeconds, standard } from './standard.ts';
+import { defaultGraceSeconds, standard } from '../policy/standard.ts';
 import { inContainer } from './subjects.ts';
 import type { Rule } from './types.ts';
 

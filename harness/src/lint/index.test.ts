@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { readManifests } from '../manifests/read.ts';
-import { findTarget } from '../manifests/target.ts';
+import { readManifests } from '../manifests/read/read.ts';
+import { findTarget } from '../manifests/target/target.ts';
 import { manifestsOf, object, service, workload } from '../manifests/testing/objects.ts';
 import { InputError } from '../support/errors.ts';
 import { packagePath } from '../support/package.ts';

@@ -1,6 +1,6 @@
 import type { V1Container, V1Probe } from '@kubernetes/client-node';
-import { findPort, probePort, rooted } from '../manifests/ports.ts';
-import { standard } from './standard.ts';
+import { findPort, probePort, rooted } from '../manifests/target/ports.ts';
+import { standard } from '../policy/standard.ts';
 import { inContainer } from './subjects.ts';
 import type { Rule } from './types.ts';
 

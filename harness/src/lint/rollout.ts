@@ -1,7 +1,7 @@
 import { placeOf } from '../manifests/fields.ts';
-import { minimumField, mostReplicas, resolveShare } from '../manifests/replicas.ts';
+import { minimumField, mostReplicas, resolveShare } from '../manifests/target/replicas.ts';
 import { plural } from '../support/text.ts';
-import { standard } from './standard.ts';
+import { standard } from '../policy/standard.ts';
 import type { Rule, Subject, Violation } from './types.ts';
 
 function setStrategy(field: string, replicas = 1): string {

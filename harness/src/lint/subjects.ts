@@ -1,11 +1,11 @@
 import type { V1Container, V1PodSpec, V1ServicePort } from '@kubernetes/client-node';
-import { narrow } from '../manifests/choose.ts';
+import { narrow } from '../manifests/target/choose.ts';
 import { placeOf } from '../manifests/fields.ts';
 import { isService, isWorkload, ofKind } from '../manifests/kinds.ts';
 import { containerPath } from '../manifests/pods.ts';
-import { declaredPorts, findPort, isAuxiliary, targetPortOf, type PodPort } from '../manifests/ports.ts';
-import { autoscalersIn, fewestReplicas, scales } from '../manifests/replicas.ts';
-import { selectedBy, servicesByWorkload } from '../manifests/selectors.ts';
+import { declaredPorts, findPort, isAuxiliary, targetPortOf, type PodPort } from '../manifests/target/ports.ts';
+import { autoscalersIn, fewestReplicas, scales } from '../manifests/target/replicas.ts';
+import { selectedBy, servicesByWorkload } from '../manifests/target/selectors.ts';
 import type { Manifest, Path, Place, Service, Workload } from '../manifests/types.ts';
 import type { DisruptionBudget, Subject } from './types.ts';
 

@@ -1,5 +1,5 @@
 import type { V1Container, V1PodDisruptionBudget, V1PodSpec } from '@kubernetes/client-node';
-import type { Autoscaler } from '../manifests/replicas.ts';
+import type { Autoscaler } from '../manifests/target/replicas.ts';
 import type { KubeObject, Manifest, Place, Workload } from '../manifests/types.ts';
 
 export type Severity = 'error' | 'warning';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import type { RuleAnswer } from '../checks/certificate.ts';
-import type { Verdict } from '../checks/result.ts';
+import type { RuleAnswer } from '../result/certificate/index.ts';
+import type { Verdict } from '../result/result.ts';
 import { save } from '../support/save.ts';
 import { asText, formatCount, plural, toJson } from '../support/text.ts';
 import { page } from './html/page.ts';

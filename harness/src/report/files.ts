@@ -1,7 +1,7 @@
 import { appendFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Trend } from '../checks/regression.ts';
-import type { Result } from '../checks/result.ts';
+import type { Trend } from '../result/regression.ts';
+import type { Result } from '../result/result.ts';
 import { messageOf } from '../support/errors.ts';
 import { toJson } from '../support/text.ts';
 import type { Timeline } from '../timeline/timeline.ts';

@@ -1,5 +1,5 @@
 import XMLBuilder from 'fast-xml-builder';
-import type { Result, ScenarioResult } from '../checks/result.ts';
+import type { Result, ScenarioResult } from '../result/result.ts';
 import { toSeconds } from '../support/duration.ts';
 import { sum } from '../support/numbers.ts';
 import { asText } from '../support/text.ts';

@@ -1,4 +1,4 @@
-import type { Cause, Result, ScenarioResult } from '../checks/result.ts';
+import type { Cause, Result, ScenarioResult } from '../result/result.ts';
 import { asText, plural } from '../support/text.ts';
 import { fixBlocks } from './fix.ts';
 import { title, worstFirst } from './overview.ts';

@@ -1,4 +1,4 @@
-import type { Result, ScenarioResult } from '../checks/result.ts';
+import type { Result, ScenarioResult } from '../result/result.ts';
 import { plural } from '../support/text.ts';
 import { headline } from './summary.ts';
 

@@ -1,4 +1,4 @@
-import type { PodResult, Result, ScenarioResult } from '../checks/result.ts';
+import type { PodResult, Result, ScenarioResult } from '../result/result.ts';
 import { distinctNames } from './overview.ts';
 
 type Point = [value: number | undefined, labels?: Record<string, string>];

@@ -1,4 +1,4 @@
-import type { PodResult, ScenarioResult } from '../checks/result.ts';
+import type { PodResult, ScenarioResult } from '../result/result.ts';
 import { formatSeconds } from '../support/duration.ts';
 import { sum } from '../support/numbers.ts';
 import { formatCount, plural } from '../support/text.ts';

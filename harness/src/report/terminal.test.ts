@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { resultOf } from '../checks/result.ts';
-import { lagging, story } from '../checks/testing/story.ts';
+import { resultOf } from '../result/result.ts';
+import { lagging, story } from '../result/testing/story.ts';
 import { formatResult, formatScenario } from './terminal.ts';
 
 test('a failure gives its cause, its fix and its pods', () => {

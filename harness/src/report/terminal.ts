@@ -1,4 +1,4 @@
-import type { Result, ScenarioResult } from '../checks/result.ts';
+import type { Result, ScenarioResult } from '../result/result.ts';
 import { asText, plural } from '../support/text.ts';
 import { labelled, painter, table, type Row, type Stream } from './layout.ts';
 import { title } from './overview.ts';

@@ -1,15 +1,15 @@
 import type { V1Job, V1Pod } from '@kubernetes/client-node';
-import { pathOf } from '../cluster/api.ts';
-import { apply } from '../cluster/apply.ts';
-import { basicPermissions, requirePermissions, type Permission } from '../cluster/permissions.ts';
-import { place, prepareSite, refuseTrespass, type Placed } from '../cluster/site.ts';
-import { agentPaths } from '../load/agents.ts';
+import { pathOf } from '../cluster/api/api.ts';
+import { apply } from '../cluster/deploy/apply.ts';
+import { basicPermissions, requirePermissions, type Permission } from '../cluster/deploy/permissions.ts';
+import { place, prepareSite, refuseTrespass, type Placed } from '../cluster/deploy/namespaces.ts';
+import { agentPaths } from '../traffic/agents.ts';
 import { isWorkload, titleOf } from '../manifests/kinds.ts';
 import { formatSeconds } from '../support/duration.ts';
 import { SetupError } from '../support/errors.ts';
 import { poll } from '../support/poll.ts';
 import { guardLive } from './live.ts';
-import type { Stage } from './stage.ts';
+import type { Stage } from './context.ts';
 
 /** Makes room for the run, and arranges for its removal. Gives the function that creates the subject's objects. */
 export async function prepareDeployment(stage: Stage, clusterGoesToo: boolean): Promise<() => Promise<void>> {

@@ -1,11 +1,11 @@
-import { blameFailures } from '../checks/blame.ts';
-import { factsOf } from '../checks/facts.ts';
+import { blameFailures } from '../diagnosis/blame.ts';
+import { factsOf } from '../analysis/facts.ts';
 import type { Fault, FaultContext } from '../faults/fault.ts';
 import { formatSeconds } from '../support/duration.ts';
 import { isServing } from '../timeline/pods.ts';
 import { Stuck } from './halt.ts';
 import { settle } from './settle.ts';
-import type { Stage } from './stage.ts';
+import type { Stage } from './context.ts';
 
 /** For this long after a pod became ready, the kubelet holds its SIGTERM back, which would pass for a hook. */
 const newPodMs = 3200;

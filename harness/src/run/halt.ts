@@ -1,7 +1,7 @@
-import { Unhealthy } from '../load/warm-up.ts';
+import { Unhealthy } from '../traffic/warm-up.ts';
 import { messageOf, SetupError } from '../support/errors.ts';
 import type { Recording } from '../timeline/timeline.ts';
-import type { Subject } from './subject.ts';
+import type { Subject } from './prepare.ts';
 
 /** The workload did not get to where it should in time. */
 export class Stuck extends Error {}

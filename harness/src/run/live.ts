@@ -1,13 +1,13 @@
-import { ignoring, pathOf, type Api } from '../cluster/api.ts';
-import { leaveNote, undoAll, type Undo } from '../cluster/leftovers.ts';
-import { basicPermissions, requirePermissions } from '../cluster/permissions.ts';
-import { workloadPath, type WorkloadHandle } from '../cluster/workload.ts';
+import { ignoring, pathOf, type Api } from '../cluster/api/api.ts';
+import { leaveNote, undoAll, type Undo } from '../cluster/deploy/leftovers.ts';
+import { basicPermissions, requirePermissions } from '../cluster/deploy/permissions.ts';
+import { workloadPath, type WorkloadHandle } from '../cluster/api/workload.ts';
 import { kindNamed } from '../manifests/kinds.ts';
-import { manifestOf } from '../manifests/objects.ts';
+import { manifestOf } from '../manifests/read/objects.ts';
 import type { KubeObject, Manifest } from '../manifests/types.ts';
 import type { ParsedScenario } from '../scenario/schema.ts';
 import { InputError } from '../support/errors.ts';
-import type { Session } from './session.ts';
+import type { Session } from './cluster-pool.ts';
 
 export const liveKind = (name: string): string | undefined => kindNamed(/^(.*?)\//.exec(name)?.[1] ?? '');
 

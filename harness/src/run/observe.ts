@@ -1,8 +1,8 @@
 import type { V1Pod } from '@kubernetes/client-node';
-import { obstacleOfEvent, obstacleOfPod } from '../cluster/obstacles.ts';
-import { Observer } from '../cluster/observer.ts';
-import { runLabel } from '../cluster/owner.ts';
-import type { Stage } from './stage.ts';
+import { obstacleOfEvent, obstacleOfPod } from '../cluster/observe/obstacles.ts';
+import { Observer } from '../cluster/observe/cluster-watcher.ts';
+import { runLabel } from '../cluster/api/owner.ts';
+import type { Stage } from './context.ts';
 
 /** The scheduler may need a moment, or room that a terminating pod still holds. */
 const obstacleMs = 2000;

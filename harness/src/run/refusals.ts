@@ -3,7 +3,7 @@ import { missingReferences } from '../manifests/references.ts';
 import type { Manifest, Target } from '../manifests/types.ts';
 import type { ParsedScenario } from '../scenario/schema.ts';
 import { InputError } from '../support/errors.ts';
-import type { Session } from './session.ts';
+import type { Session } from './cluster-pool.ts';
 
 /** Refuses, before any cluster starts, what no run could test. */
 export function refuseUntestable(

@@ -1,8 +1,8 @@
-import type { Plan } from '../../agent/plan.ts';
-import { WorkloadHandle } from '../cluster/workload.ts';
-import { agentImages } from '../load/agent-pod.ts';
-import { startAgents } from '../load/agents.ts';
-import { feed, witnessPlan } from '../load/feed.ts';
+import type { Plan } from '../../wire/plan.ts';
+import { WorkloadHandle } from '../cluster/api/workload.ts';
+import { agentImages } from '../traffic/agent-pod.ts';
+import { startAgents } from '../traffic/agents.ts';
+import { feed, witnessPlan } from '../traffic/feed.ts';
 import { messageOf } from '../support/errors.ts';
 import { isCurrent } from '../timeline/pods.ts';
 import type { Recording } from '../timeline/timeline.ts';
@@ -10,10 +10,10 @@ import { prepareDeployment } from './deploy.ts';
 import { applyFaults } from './faults.ts';
 import { recordHalt } from './halt.ts';
 import { observe } from './observe.ts';
-import type { Session } from './session.ts';
+import type { Session } from './cluster-pool.ts';
 import { awaitPods } from './settle.ts';
-import type { Stage } from './stage.ts';
-import type { Subject } from './subject.ts';
+import type { Stage } from './context.ts';
+import type { Subject } from './prepare.ts';
 import { stopTraffic, takeBaseline, warmUp } from './traffic.ts';
 import { workloadFacts } from './workload-facts.ts';
 

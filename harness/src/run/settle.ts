@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { podId } from '../cluster/pod-state.ts';
+import { podId } from '../cluster/observe/pod-state.ts';
 import { formatSeconds } from '../support/duration.ts';
 import { SetupError } from '../support/errors.ts';
 import { plural } from '../support/text.ts';
 import { sliceMs } from '../timeline/entries.ts';
 import { isCurrent, isServing, type Pod } from '../timeline/pods.ts';
 import { Stuck } from './halt.ts';
-import type { Stage } from './stage.ts';
+import type { Stage } from './context.ts';
 
 /** After this many restarts the kubelet's back-off is longer than the wait is worth. */
 const hopelessRestarts = 3;

@@ -1,5 +1,5 @@
-import { judge } from '../checks/judge.ts';
-import { resultOf, type Result } from '../checks/result.ts';
+import { judge } from '../result/judge.ts';
+import { resultOf, type Result } from '../result/result.ts';
 import { writeReports } from '../report/files.ts';
 import { parseScenario } from '../scenario/parse.ts';
 import type { ParsedScenario, Scenario } from '../scenario/schema.ts';
@@ -12,8 +12,8 @@ import { Recording, type Timeline } from '../timeline/timeline.ts';
 import { makeRunFolder, timelineFile } from './folder.ts';
 import { withoutHeaderValues } from './redact.ts';
 import { recordScenario } from './scenario.ts';
-import { Session } from './session.ts';
-import { prepareSubject, type Subject } from './subject.ts';
+import { Session } from './cluster-pool.ts';
+import { prepareSubject, type Subject } from './prepare.ts';
 
 /** Follows one scenario while it runs. It is disposed of when the scenario ends. */
 export interface Follower extends Disposable {

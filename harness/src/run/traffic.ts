@@ -1,15 +1,15 @@
 import type { V1Service } from '@kubernetes/client-node';
-import { meanRestMs, plainGet, type Address, type Plan } from '../../agent/plan.ts';
-import { pathOf } from '../cluster/api.ts';
-import type { Agent } from '../load/agent.ts';
-import { audit, readerOfPath } from '../load/ledger.ts';
-import { describe, firstSuccess, slowestRestMs, sustainableRate, Unhealthy } from '../load/warm-up.ts';
+import { meanRestMs, plainGet, type Address, type Plan } from '../../wire/plan.ts';
+import { pathOf } from '../cluster/api/api.ts';
+import type { Agent } from '../traffic/agent.ts';
+import { audit, readerOfPath } from '../traffic/ledger.ts';
+import { describe, firstSuccess, slowestRestMs, sustainableRate, Unhealthy } from '../traffic/warm-up.ts';
 import { countOf } from '../support/numbers.ts';
 import { poll } from '../support/poll.ts';
 import type { Route } from '../timeline/entries.ts';
 import { isServing } from '../timeline/pods.ts';
 import { awaitListing } from './settle.ts';
-import type { Stage } from './stage.ts';
+import type { Stage } from './context.ts';
 
 function addressOfUrl(text: string): Plan['url'] {
   const { hostname, port, protocol, pathname } = new URL(text);

@@ -1,6 +1,6 @@
-import { createCluster, warmCluster, warmName } from '../cluster/cluster.ts';
-import { fetchImages } from '../cluster/images.ts';
-import { agentImages } from '../load/agent-pod.ts';
+import { createCluster, warmCluster, warmName } from '../cluster/provision/cluster.ts';
+import { fetchImages } from '../cluster/provision/images.ts';
+import { agentImages } from '../traffic/agent-pod.ts';
 import { InputError } from '../support/errors.ts';
 
 /** Starts the cluster that runs share, with the agent's images. Says whether it had to. */

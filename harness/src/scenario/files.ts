@@ -1,9 +1,9 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, extname, isAbsolute, join } from 'node:path';
 import { isRecord } from '../manifests/fields.ts';
-import { readText } from '../manifests/text.ts';
+import { readText } from '../manifests/read/text.ts';
 import type { Path } from '../manifests/types.ts';
-import { parseYaml } from '../manifests/yaml.ts';
+import { parseYaml } from '../manifests/read/yaml.ts';
 import { InputError } from '../support/errors.ts';
 import { packagePath } from '../support/package.ts';
 import { importScenarios, isCode } from './code.ts';

@@ -1,8 +1,8 @@
 import { globSync, readdirSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { isRecord } from '../manifests/fields.ts';
-import { readText } from '../manifests/text.ts';
-import { parseYaml } from '../manifests/yaml.ts';
+import { readText } from '../manifests/read/text.ts';
+import { parseYaml } from '../manifests/read/yaml.ts';
 import { packagePath } from '../support/package.ts';
 import { inParallel } from '../support/parallel.ts';
 import { isCode } from './code.ts';

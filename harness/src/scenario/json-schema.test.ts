@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { Ajv } from 'ajv';
 import { expect, test } from 'vitest';
-import { parseYaml } from '../manifests/yaml.ts';
+import { parseYaml } from '../manifests/read/yaml.ts';
 import { packagePath } from '../support/package.ts';
 import { scenarioJsonSchema } from './json-schema.ts';
 import { parseScenario } from './parse.ts';

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { causeIds } from '../checks/result.ts';
+import { causeIds } from '../result/result.ts';
 import {
   countSchema as count,
   durationSchema as duration,

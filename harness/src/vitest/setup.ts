@@ -1,5 +1,5 @@
-import { temporaryName, warmCluster } from '../cluster/cluster.ts';
-import { deleteKindCluster } from '../cluster/kind.ts';
+import { temporaryName, warmCluster } from '../cluster/provision/cluster.ts';
+import { deleteKindCluster } from '../cluster/provision/kind.ts';
 import { warmUpCluster } from '../run/warm.ts';
 
 /** A vitest `globalSetup`: gives every test one cluster, the warm one if there is one, and removes what it made. */

@@ -1,5 +1,5 @@
 import { dump } from 'js-yaml';
-import { parseManifests } from '../read.ts';
+import { parseManifests } from '../read/read.ts';
 
 export const object = (apiVersion, kind, name, spec?, metadata = {}) => ({
   apiVersion,

@@ -1,4 +1,4 @@
-import type { ScenarioResult } from '../../checks/result.ts';
+import type { ScenarioResult } from '../../result/result.ts';
 import { formatCount } from '../../support/text.ts';
 import type { Timeline } from '../../timeline/timeline.ts';
 import { coverageText } from '../summary.ts';

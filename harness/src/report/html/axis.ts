@@ -1,5 +1,5 @@
-import type { Blames } from '../../checks/blame.ts';
-import type { Facts } from '../../checks/facts.ts';
+import type { Blames } from '../../diagnosis/blame.ts';
+import type { Facts } from '../../analysis/facts.ts';
 import { phaseNames, type AxisData } from './data.ts';
 import { lanesOf } from './lanes.ts';
 import { aside, card } from './parts.ts';

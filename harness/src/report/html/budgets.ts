@@ -1,6 +1,6 @@
-import type { Facts } from '../../checks/facts.ts';
-import type { PodResult } from '../../checks/result.ts';
-import type { Shutdown } from '../../checks/shutdowns.ts';
+import type { Facts } from '../../analysis/facts.ts';
+import type { PodResult } from '../../result/result.ts';
+import type { Shutdown } from '../../analysis/shutdowns.ts';
 import { formatSeconds } from '../../support/duration.ts';
 import { plural } from '../../support/text.ts';
 import { podCells, podColumns, tightest } from '../summary.ts';

@@ -1,4 +1,4 @@
-import type { Span } from '../../checks/facts.ts';
+import type { Span } from '../../analysis/facts.ts';
 import type { Route } from '../../timeline/entries.ts';
 
 /** What the page hands to its script for one time axis. Times are in milliseconds since the run began. */

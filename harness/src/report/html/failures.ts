@@ -1,7 +1,7 @@
-import type { Blame, Blames } from '../../checks/blame.ts';
-import type { Facts, Failed } from '../../checks/facts.ts';
-import { summarize } from '../../checks/requests.ts';
-import type { ScenarioResult } from '../../checks/result.ts';
+import type { Blame, Blames } from '../../diagnosis/blame.ts';
+import type { Facts, Failed } from '../../analysis/facts.ts';
+import { summarize } from '../../analysis/requests.ts';
+import type { ScenarioResult } from '../../result/result.ts';
 import { largest, smallest } from '../../support/numbers.ts';
 import { formatCount, plural } from '../../support/text.ts';
 import { clock } from './clock.ts';

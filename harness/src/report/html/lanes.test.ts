@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { blameFailures } from '../../checks/blame.ts';
-import { factsOf } from '../../checks/facts.ts';
+import { blameFailures } from '../../diagnosis/blame.ts';
+import { factsOf } from '../../analysis/facts.ts';
 import { Timeline } from '../../timeline/timeline.ts';
 import { failing, passing } from '../testing/runs.ts';
 import { lanesOf } from './lanes.ts';

@@ -1,7 +1,7 @@
-import type { Blames } from '../../checks/blame.ts';
-import type { Facts, Failed, Span } from '../../checks/facts.ts';
-import { summarize } from '../../checks/requests.ts';
-import { isKill, type Shutdown } from '../../checks/shutdowns.ts';
+import type { Blames } from '../../diagnosis/blame.ts';
+import type { Facts, Failed, Span } from '../../analysis/facts.ts';
+import { summarize } from '../../analysis/requests.ts';
+import { isKill, type Shutdown } from '../../analysis/shutdowns.ts';
 import type { Entry } from '../../timeline/entries.ts';
 import type { Pod } from '../../timeline/pods.ts';
 import type { Lane, Phase } from './data.ts';

@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
-import type { Blames } from '../../checks/blame.ts';
-import type { Facts } from '../../checks/facts.ts';
-import type { ScenarioResult } from '../../checks/result.ts';
+import type { Blames } from '../../diagnosis/blame.ts';
+import type { Facts } from '../../analysis/facts.ts';
+import type { ScenarioResult } from '../../result/result.ts';
 import { plural } from '../../support/text.ts';
 import type { Pod } from '../../timeline/pods.ts';
 import { clock } from './clock.ts';

@@ -1,4 +1,4 @@
-import type { Verdict } from '../../checks/result.ts';
+import type { Verdict } from '../../result/result.ts';
 import { marks } from '../summary.ts';
 import { html, type Content, type Html } from './template.ts';
 

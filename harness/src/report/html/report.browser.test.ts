@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { compare, sampleOf } from '../../checks/regression.ts';
+import { compare, sampleOf } from '../../result/regression.ts';
 import { useBrowser } from '../testing/browser.ts';
 import { failing, inconclusive, markup, passing, runOf } from '../testing/runs.ts';
 import { toHtml } from './report.ts';

@@ -1,7 +1,7 @@
-import { blameFailures } from '../../checks/blame.ts';
-import { factsOf } from '../../checks/facts.ts';
-import type { Trend } from '../../checks/regression.ts';
-import type { Result, ScenarioResult } from '../../checks/result.ts';
+import { blameFailures } from '../../diagnosis/blame.ts';
+import { factsOf } from '../../analysis/facts.ts';
+import type { Trend } from '../../result/regression.ts';
+import type { Result, ScenarioResult } from '../../result/result.ts';
 import type { Timeline } from '../../timeline/timeline.ts';
 import { headline } from '../summary.ts';
 import { title, worstFirst } from '../overview.ts';

@@ -1,4 +1,4 @@
-import { measures, type Measure, type Sample, type Trend } from '../../checks/regression.ts';
+import { measures, type Measure, type Sample, type Trend } from '../../result/regression.ts';
 import { key } from './axis.ts';
 import { dateOf } from './clock.ts';
 import type { TrendData } from './data.ts';

@@ -1,4 +1,4 @@
-import type { Cause, ScenarioResult } from '../../checks/result.ts';
+import type { Cause, ScenarioResult } from '../../result/result.ts';
 import type { Timeline } from '../../timeline/timeline.ts';
 import { coverageText, headline } from '../summary.ts';
 import { fixBlocks } from '../fix.ts';

@@ -1,5 +1,5 @@
-import { judge } from '../../checks/judge.ts';
-import { resultOf } from '../../checks/result.ts';
+import { judge } from '../../result/judge.ts';
+import { resultOf } from '../../result/result.ts';
 import { Timeline } from '../../timeline/timeline.ts';
 
 /** Text that means something in HTML, XML, Markdown, Prometheus's format or a shell. */

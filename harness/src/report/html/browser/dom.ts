@@ -1,4 +1,4 @@
-import type { Span } from '../../../checks/facts.ts';
+import type { Span } from '../../../analysis/facts.ts';
 
 /** An element. Strings among its children stay text. */
 export function element<Tag extends keyof HTMLElementTagNameMap>(

@@ -1,4 +1,4 @@
-import type { Span } from '../../../checks/facts.ts';
+import type { Span } from '../../../analysis/facts.ts';
 import { formatSeconds } from '../../../support/duration.ts';
 import { plural } from '../../../support/text.ts';
 import { clock } from '../clock.ts';

@@ -1,4 +1,4 @@
-import type { Span } from '../../../checks/facts.ts';
+import type { Span } from '../../../analysis/facts.ts';
 import { formatCount } from '../../../support/text.ts';
 import { clock } from '../clock.ts';
 import type { AxisData } from '../data.ts';

@@ -1,0 +1,44 @@
+import type { Pod } from '../timeline/pods.ts';
+import type { Facts, Failed } from './facts.ts';
+import { sightAt } from './observations.ts';
+
+export const isRefusal = ({ error }: Failed): boolean => error === 'refused' || error === 'unreachable';
+
+/** A real ingress tells no more than its status. */
+export const isIngressError = ({ route, status = 0 }: Failed): boolean =>
+  route === 'url' && status >= 502 && status <= 504;
+
+/** Finds the pod behind a failure. Through the Service or an ingress the client cannot see it, so it is inferred. */
+export function podFinder(facts: Facts): (failure: Failed) => Pod | undefined {
+  const { timeline, shutdowns, failures } = facts;
+  const pods = timeline.pods.all();
+  const keyOf = (failure: Failed, shift = 0): string =>
+    `${isRefusal(failure) ? 'refused' : failure.error} ${Math.floor((failure.at + failure.ms * Number(!isRefusal(failure))) / 250) + shift}`;
+  const alike = new Map<string, string>();
+  for (const failure of failures) if (failure.pod) alike.set(keyOf(failure), failure.pod);
+
+  function infer(failure: Failed): Pod | undefined {
+    const { at, ms, error } = failure;
+    const neighbour = [0, -1, 1].map((shift) => alike.get(keyOf(failure, shift))).find(Boolean);
+    if (neighbour) return timeline.pods.get(neighbour);
+    if (isRefusal(failure) || isIngressError(failure)) {
+      const unopened = pods.find(
+        (pod) => !pod.deletion && pod.listedAt! <= at && sightAt(pod, 'port', at) === 'refused',
+      );
+      const closed = shutdowns.findLast(
+        ({ stoppedAt = Infinity }) => stoppedAt <= at + (error === 'unreachable' ? 0 : ms) + 100,
+      );
+      if (unopened ?? closed) return unopened ?? closed!.pod;
+    }
+    const ending = shutdowns.filter(({ pod, exitAt }) => pod.deletion!.earliest - 100 <= at + ms && at <= exitAt + 500);
+    return (ending.findLast(({ main }) => main.signalAt - 100 <= at + ms) ?? ending.at(-1))?.pod;
+  }
+
+  const inferred = new Map<string, Pod | undefined>();
+  return (failure) => {
+    if (failure.pod) return timeline.pods.get(failure.pod);
+    const key = `${failure.route} ${failure.error} ${Math.floor(failure.at / 20)} ${Math.floor(failure.ms / 20)}`;
+    if (!inferred.has(key)) inferred.set(key, infer(failure));
+    return inferred.get(key);
+  };
+}

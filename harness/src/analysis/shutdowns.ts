@@ -1,0 +1,150 @@
+import type { ContainerSpec } from '../timeline/entries.ts';
+import { isLost, type Pod } from '../timeline/pods.ts';
+import { loggedShutdownMs } from '../timeline/shutdown-log.ts';
+import type { Timeline } from '../timeline/timeline.ts';
+import { hookFailureOf, sleptMs, type HookFailure } from './hooks.ts';
+import { announcedAt, closedAt, silentAt, unreadyAt } from './observations.ts';
+
+/** How one container of a deleted pod ended. */
+export interface Ending {
+  spec: ContainerSpec;
+  /** When its hook ended and SIGTERM came. Kubernetes does not report that, so it follows from the hook. */
+  signalAt: number;
+  /** False for a hook whose length the spec does not tell and whose end nothing showed. */
+  signalKnown: boolean;
+  hookFailure?: HookFailure;
+  /** How long a hook that only sleeps kept the deletion from it. */
+  sleptMs: number;
+  /** The kubelet gives the time to the second; `at` is the best estimate from `earliest` to `latest`. */
+  exit?: { code: number; reason: string; at: number; earliest: number; latest: number };
+  killed: boolean;
+}
+
+/** How a deleted pod ended. */
+export interface Shutdown {
+  pod: Pod;
+  stoppedBy: string;
+  deletedAt: number;
+  deadline: number;
+  endings: Ending[];
+  /** The container that takes the traffic, or else the first. */
+  main: Ending;
+  /** When it stopped taking new connections, by refusing them or by leaving them unanswered. */
+  stoppedAt?: number;
+  exitAt: number;
+  duration: { ms: number; source: 'metric' | 'log' | 'observed' };
+  /** A fault killed it on purpose. */
+  harmed: boolean;
+  /** Its containers were seen to have no socket to one another. */
+  unlinked: boolean;
+}
+
+export const isKill = ({ code, reason }: { code: number; reason: string }): boolean =>
+  reason === 'OOMKilled' || (code === 137 && !isLost({ reason }));
+
+/** The pod had been ready, and no fault killed it on purpose: its end says something of the workload. */
+export const isGraceful = ({ harmed, pod }: Shutdown): boolean => !harmed && pod.readyAt !== undefined;
+
+/** Each pod that ran and was deleted once the test had begun, in the order of deletion. */
+export function shutdownsOf(timeline: Timeline): Shutdown[] {
+  const from = (timeline.last('load') ?? timeline.all('fault')[0])?.at ?? Infinity;
+  const serving = timeline.last('workload')?.serving;
+  const harmed = new Set(timeline.all('harm').map(({ pod }) => pod));
+  const ran = (pod: Pod): boolean => pod.readyAt !== undefined || pod.exits.values().some((exit) => !isLost(exit));
+  const pods = timeline.pods.all().filter((pod) => pod.deletion && pod.deletion.seenAt >= from && ran(pod));
+  const overdue = killedLate(pods.filter(({ id }) => !harmed.has(id)));
+  return pods
+    .map((pod): Shutdown => {
+      const { at: deletedAt, seenAt, graceMs } = pod.deletion!;
+      const mainName = pod.specs.find(({ name }) => name === serving)?.name ?? pod.specs[0]!.name;
+      const ordinary = pod.specs
+        .filter(({ sidecar }) => !sidecar)
+        .map((spec) => endingOf(pod, spec, spec.name === mainName, deletedAt, overdue));
+      const released = Math.min(deletedAt + graceMs, Math.max(...ordinary.map(({ exit }) => exit?.at ?? 0)));
+      const sidecars = pod.specs
+        .filter(({ sidecar }) => sidecar)
+        .map((spec) => endingOf(pod, spec, spec.name === mainName, Math.max(deletedAt, released), overdue));
+      const endings = [...ordinary, ...sidecars];
+      const main = endings.find(({ spec }) => spec.name === mainName)!;
+      const lastSeen = pod.goneAt ?? timeline.endsAt;
+      const stoppedAt = Math.min(closedAt(pod) ?? Infinity, Math.max(silentAt(pod) ?? Infinity, main.signalAt - 500));
+      return {
+        pod,
+        stoppedBy: timeline.all('fault').findLast(({ at }) => at <= seenAt)?.name ?? 'unknown',
+        deletedAt,
+        deadline: deletedAt + graceMs,
+        endings,
+        main,
+        stoppedAt: stoppedAt < Infinity ? Math.max(deletedAt, stoppedAt) : undefined,
+        exitAt: Math.max(...endings.map(({ exit }) => exit?.at ?? lastSeen)),
+        duration: durationOf(pod, main, lastSeen),
+        harmed: harmed.has(pod.id),
+        unlinked: timeline.last('sockets')?.internal === false,
+      };
+    })
+    .toSorted((one, other) => one.deletedAt - other.deletedAt);
+}
+
+/**
+ * The containers that were only ever killed well past the deadline. The kubelet gives two more seconds to one whose hook
+ * ran up to it. A busy kubelet is late too, but not with every pod.
+ */
+function killedLate(pods: Pod[]): Set<string> {
+  const [late, punctual] = [new Set<string>(), new Set<string>()];
+  for (const { exits, deletion } of pods) {
+    for (const [name, exit] of exits) {
+      const overMs = Math.min(exit.finishedAt + 1000, exit.seenAt) - deletion!.at - deletion!.graceMs;
+      if (isKill(exit)) (overMs >= 1500 ? late : punctual).add(name);
+    }
+  }
+  return late.difference(punctual);
+}
+
+function endingOf(pod: Pod, spec: ContainerSpec, isMain: boolean, releasedAt: number, overdue: Set<string>): Ending {
+  const { at: deletedAt, graceMs } = pod.deletion!;
+  const deadline = deletedAt + graceMs;
+  const logs = pod.logs.filter(({ container, at }) => container === spec.name && at >= deletedAt);
+  const closed = isMain ? closedAt(pod) : undefined;
+  const recorded = pod.exits.get(spec.name);
+  const killed = recorded !== undefined && isKill(recorded);
+
+  let exit: Ending['exit'];
+  if (recorded && !isLost(recorded)) {
+    const { code, reason, finishedAt, seenAt } = recorded;
+    const latest = Math.max(deletedAt, Math.min(finishedAt + 1000, seenAt));
+    const lastOpen = closed === undefined ? 0 : closed - 50;
+    const earliest = Math.min(latest, Math.max(finishedAt, deletedAt, lastOpen, logs.at(-1)?.at ?? 0));
+    exit = { code, reason, earliest, latest, at: (earliest + latest) / 2 };
+    if (killed && reason !== 'OOMKilled' && deadline <= latest) exit.at = Math.max(earliest, deadline);
+  }
+
+  const hookFailure = hookFailureOf(pod, spec, exit, killed);
+  const signs = [
+    announcedAt(pod, spec.name, deletedAt),
+    isMain ? unreadyAt(pod) : undefined,
+    killed ? undefined : closed,
+  ];
+  const firstSign = Math.min(...signs.filter((at) => at !== undefined));
+  const hookMs = spec.hook ? (spec.hook.seconds ?? Infinity) * 1000 : 0;
+  const seenEnd = killed && overdue.has(spec.name) ? deadline : firstSign;
+  const hookEnd = hookFailure?.at ?? (hookMs < Infinity ? deletedAt + hookMs : seenEnd);
+  const signalKnown = hookEnd < Infinity;
+  const signalAt = Math.max(
+    releasedAt,
+    signalKnown ? Math.min(hookEnd, deadline, exit?.latest ?? Infinity) : deletedAt,
+  );
+  if (exit && signalAt > exit.earliest && signalAt < exit.latest && !killed) exit.at = (signalAt + exit.latest) / 2;
+  return { spec, signalAt, signalKnown, hookFailure, sleptMs: sleptMs(pod, spec, hookFailure), exit, killed };
+}
+
+function durationOf(pod: Pod, main: Ending, lastSeen: number): Shutdown['duration'] {
+  // A gauge that is 0, or has not moved since before the signal, has not been set by this shutdown.
+  const metric = pod.sights.metric?.findLast(({ at, value }) => at >= main.signalAt - 500 && Number(value) > 0);
+  const isOld =
+    metric === pod.sights.metric?.[0] && metric && Number(metric.value) * 1000 > metric.at - pod.deletion!.at + 1000;
+  if (metric && !isOld) return { ms: Number(metric.value) * 1000, source: 'metric' };
+  const lines = pod.logs.filter(({ at, container }) => container === main.spec.name && at >= pod.deletion!.at - 100);
+  const logged = lines.map(({ line }) => loggedShutdownMs(line)).findLast((ms) => ms !== undefined);
+  if (logged !== undefined && !main.killed) return { ms: logged, source: 'log' };
+  return { ms: Math.max(0, (main.exit?.at ?? lastSeen) - main.signalAt), source: 'observed' };
+}

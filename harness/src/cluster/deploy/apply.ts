@@ -1,0 +1,75 @@
+import { podSpecOf } from '../../manifests/pods.ts';
+import type { KubeObject, Manifest, Service } from '../../manifests/types.ts';
+import { InputError } from '../../support/errors.ts';
+import { inParallel } from '../../support/parallel.ts';
+import { poll } from '../../support/poll.ts';
+import { ApiError, type Api } from '../api/api.ts';
+import { marked, runLabel } from '../api/owner.ts';
+import { place, type Placed } from './namespaces.ts';
+
+/** Creates the objects, pods last so that they find what they mount. Gives those whose kind the cluster lacks. */
+export async function apply(api: Api, placed: Placed[], runId: string, signal: AbortSignal): Promise<Manifest[]> {
+  const createAll = (batch: Placed[]) => inParallel(batch, 8, (each) => create(api, each, runId));
+  const wanted = placed.filter(({ manifest }) => manifest.object.kind !== 'Namespace');
+  const hasPods = ({ manifest }: Placed): boolean => podSpecOf(manifest.object) !== undefined;
+  await createAll(wanted.filter((each) => each.resource && !hasPods(each)));
+
+  const defined = new Set(wanted.map(({ manifest }) => (manifest.object as Definition).spec?.names?.kind));
+  const unknown = wanted.filter(({ resource }) => !resource);
+  const custom = unknown.filter(({ manifest }) => defined.has(manifest.object.kind));
+  let served = custom;
+  const areServed = async (): Promise<boolean> => {
+    served = (await Promise.all(custom.map(({ manifest, namespace }) => place(api, [manifest], namespace)))).flat();
+    return served.every(({ resource }) => resource);
+  };
+  await poll(areServed, 10_000, signal);
+
+  await createAll([...served, ...wanted.filter(hasPods)].filter(({ resource }) => resource));
+  return [...unknown.filter((each) => !custom.includes(each)), ...served.filter(({ resource }) => !resource)].map(
+    ({ manifest }) => manifest,
+  );
+}
+
+type Definition = KubeObject & { spec?: { names?: { kind: string } } };
+
+async function create(api: Api, { manifest, resource, namespace }: Placed, runId: string): Promise<void> {
+  const object = forCreation(manifest.object, runId);
+  const path = resource!.path(namespace);
+  try {
+    await api.create(`${path}?fieldValidation=Strict`, object);
+  } catch (error) {
+    if (!(error instanceof ApiError) || ![400, 409, 422].includes(error.status)) throw error;
+    const { kind, metadata } = object;
+    if (error.status === 409) {
+      // Ours, if the reply to an earlier try was lost. Kubernetes makes the default service account by itself.
+      const found = await api.get<KubeObject>(`${path}/${metadata.name}`);
+      if (found.metadata.labels?.[runLabel] === runId) return;
+      if (kind === 'ServiceAccount' && metadata.name === 'default')
+        return void (await api.patch(`${path}/default`, object, 'merge'));
+    }
+    const field = /(?:field "|invalid: \[?|field \w+\.)([\w.[\]]+)/.exec(error.message)?.[1] ?? '';
+    const line = manifest.lineOf(
+      field
+        .split(/[.[\]]+/)
+        .filter(Boolean)
+        .map((step) => (/^\d+$/.test(step) ? Number(step) : step)),
+    );
+    const reason = kind === 'Secret' ? `${field || 'a field'} is not valid` : error.message;
+    throw new InputError(`${manifest.file}:${line}: Kubernetes refused ${kind} ${metadata.name}: ${reason}`);
+  }
+}
+
+/** The object with this run's marks, and without what another cluster gave it if it was exported from one. */
+function forCreation(object: KubeObject, runId: string): KubeObject {
+  const {
+    uid,
+    resourceVersion: _version,
+    ownerReferences: _owners,
+    managedFields: _fields,
+    ...metadata
+  } = object.metadata;
+  const created = { ...object, metadata: marked(metadata, runId) };
+  const { spec } = object as Service;
+  if (!uid || object.kind !== 'Service' || spec?.clusterIP === 'None') return created;
+  return { ...created, spec: { ...spec, clusterIP: undefined, clusterIPs: undefined } } as Service;
+}

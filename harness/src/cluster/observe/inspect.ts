@@ -1,0 +1,92 @@
+import { createInterface } from 'node:readline';
+import { PassThrough } from 'node:stream';
+import { text } from 'node:stream/consumers';
+import { tryProgram } from '../../support/process.ts';
+import type { EntryKinds } from '../../timeline/entries.ts';
+import { shutdownMention } from '../../timeline/shutdown-log.ts';
+import { kubernetes, pathOf, type Api } from '../api/api.ts';
+
+export interface ContainerRef {
+  namespace: string;
+  pod: string;
+  container: string;
+}
+
+const linesKept = 20;
+
+export function parseStamped(stamped: string): { stamp: string; line: string } | undefined {
+  const [, stamp, line] = /^(\d{4}-\S+) (.*)$/s.exec(stamped) ?? [];
+  return stamp === undefined ? undefined : { stamp, line: line! };
+}
+
+/** A container's last lines, and its last that speak of a shutdown. With `follow`, once it has ended. */
+export async function lastLines(api: Api, { namespace, pod, container }: ContainerRef, follow: boolean) {
+  const query = new URLSearchParams({ container, follow: String(follow), timestamps: 'true', tailLines: '200' });
+  let kept: { stamp: string; line: string; mentions: boolean }[] = [];
+  const trim = (): void => {
+    const mentions = new Set(kept.filter((each) => each.mentions).slice(-linesKept));
+    kept = kept.filter((each, index) => mentions.has(each) || index >= kept.length - linesKept);
+  };
+  try {
+    for await (const stamped of createInterface(await api.stream(`${pathOf(namespace, 'pods', pod)}/log?${query}`))) {
+      const read = parseStamped(stamped);
+      if (read && kept.push({ ...read, mentions: shutdownMention(read.line) !== undefined }) > 1000) trim();
+    }
+  } catch {
+    // A log that is cut or gone leaves what was read. No verdict rests on one.
+  }
+  trim();
+  return kept;
+}
+
+/** The files' text, which is empty without `cat` in the container or the permission to run it. */
+async function cat(api: Api, { namespace, pod, container }: ContainerRef, files: string[]): Promise<string> {
+  const { Exec } = await kubernetes();
+  const output = new PassThrough();
+  const socket = await new Exec(api.config)
+    .exec(namespace, pod, container, ['cat', ...files], output, null, null, false)
+    .catch(() => undefined);
+  socket?.on('close', () => output.end());
+  return socket ? text(output) : '';
+}
+
+/** Tells if a signal to a container can have had any effect. */
+export const firstProcess = async (api: Api, container: ContainerRef) =>
+  parseProcessStatus(await cat(api, container, ['/proc/1/status']));
+
+export const hasInternalSockets = async (api: Api, container: ContainerRef): Promise<boolean | undefined> =>
+  parseSockets(
+    await cat(
+      api,
+      container,
+      ['tcp', 'tcp6', 'udp', 'udp6', 'unix'].map((table) => `/proc/net/${table}`),
+    ),
+  );
+
+/** Whether any socket is on loopback, joins the pod's address to itself, or has a path. The Unix table comes last. */
+export function parseSockets(tables: string): boolean | undefined {
+  const [internet, unix] = tables.split(/^Num +RefCount.*$/m);
+  if (unix === undefined) return undefined;
+  // Addresses are in hex, with each word's bytes reversed.
+  const isInternal = ([, local, remote]: string[]): boolean =>
+    /^(0{16}FFFF0000)?\w{6}7F$|^0{24}01000000$/.test(local!) || (local === remote && /[^0]/.test(local!));
+  return internet!.matchAll(/^ *\d+: (\w+):\w+ (\w+):/gm).some(isInternal) || / [/@]\S/.test(unix);
+}
+
+export function parseProcessStatus(status: string): Omit<EntryKinds['process'], 'pod' | 'container'> | undefined {
+  const field = (name: string): string | undefined => new RegExp(`^${name}:\\s*(.+)$`, 'm').exec(status)?.[1];
+  const [command, caught, blocked] = [field('Name'), field('SigCgt'), field('SigBlk')];
+  // Under shareProcessNamespace the first process is the pod's own. An init such as tini blocks signals and waits for them.
+  if (!command || !caught || !blocked || command === 'pause') return undefined;
+  const sigterm = 1n << 14n;
+  return { command, handlesSignal: ((BigInt(`0x${caught}`) | BigInt(`0x${blocked}`)) & sigterm) !== 0n };
+}
+
+/** Why a hook failed. The event leaves that out, and only the kubelet's log on a kind node has it. */
+export async function hookError(node: string, uid: string, container: string): Promise<string | undefined> {
+  const script = 'journalctl -u kubelet -o cat --since -2min | grep -F -A8 "PreStop hook failed"';
+  const log = (await tryProgram('docker', ['exec', node, 'sh', '-c', script])) ?? '';
+  const records = log.matchAll(/"PreStop hook failed" err=(.*?) pod="\S+" podUID="(\S+)" containerName="(\S+)"/gs);
+  const error = records.find((record) => record[2] === uid && record[3] === container)?.[1];
+  return error?.replaceAll('\\"', '"').replace(/^["<\s]+|[">\s]+$/g, '');
+}

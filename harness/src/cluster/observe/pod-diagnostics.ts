@@ -1,0 +1,113 @@
+import { isServing, type Pod } from '../../timeline/pods.ts';
+import { shutdownMention } from '../../timeline/shutdown-log.ts';
+import type { Recording } from '../../timeline/timeline.ts';
+import type { Api } from '../api/api.ts';
+import { firstProcess, hasInternalSockets, hookError, lastLines } from './inspect.ts';
+
+export interface Examined {
+  namespace: string;
+  /** Takes secrets out of text. Without it they are unknown, and only what a log says of a shutdown is kept. */
+  redact?: (text: string) => string;
+}
+
+/** Records what no watch tells of a pod: its last log lines, its first processes, its sockets, and why its hook failed. */
+export class Examiner {
+  readonly #api: Api;
+  readonly #examined: Examined;
+  readonly #recording: Recording;
+  readonly #signal: AbortSignal;
+  readonly #logsRead = new Set<string>();
+  readonly #ending = new Set<Pod>();
+  readonly #pending = new Set<Promise<unknown>>();
+
+  constructor(api: Api, examined: Examined, recording: Recording, signal: AbortSignal) {
+    this.#api = api.until(signal);
+    this.#examined = examined;
+    this.#recording = recording;
+    this.#signal = signal;
+  }
+
+  /** For each change of a deleted pod. */
+  follow(pod: Pod): void {
+    this.#readLogs(pod, true);
+    if (this.#ending.has(pod)) return;
+    if (this.#ending.add(pod).size === 1)
+      this.#await(this.#readSockets(this.#recording.pods.all().find(isServing) ?? pod));
+    const overdueAt = pod.deletion!.at + pod.deletion!.graceMs - 1500;
+    setTimeout(() => this.#readProcesses(pod), Math.max(500, overdueAt - this.#recording.now())).unref();
+  }
+
+  /** Only for a pod on a kind node. */
+  explainHook({ id: pod, state }: Pod, uid: string, container: string): void {
+    const record = (error: string): void =>
+      this.#recording.record('event', {
+        pod,
+        container,
+        reason: 'HookError',
+        message: this.#examined.redact?.(error) ?? '',
+      });
+    this.#await(hookError(state.node!, uid, container).then((error) => error && record(error)));
+  }
+
+  /** Waits for the logs of pods that have ended, and takes those of the `others` as they stand. */
+  async collect(others: Pod[]): Promise<void> {
+    for (const pod of others) this.#readLogs(pod, false);
+    await this.#recording.until(() => this.#pending.size === 0, 2000, this.#signal);
+  }
+
+  #readLogs(pod: Pod, follow: boolean): void {
+    const { namespace, redact = shutdownMention } = this.#examined;
+    // A pod may be deleted before its container has started, and has no log until then.
+    const containers = pod.state.containers.filter(
+      ({ name, running, exit, restarts }) => (running || exit || restarts > 0) && !this.#logsRead.has(pod.id + name),
+    );
+    if (containers.length === 0) return;
+    // The kubelet does not always end a followed log when its pod goes.
+    const over = new AbortController();
+    const isOver = (): boolean => this.#recording.now() > (pod.goneAt ?? Infinity) + 500;
+    if (follow)
+      void this.#recording
+        .until(isOver, Infinity, this.#signal)
+        .catch(() => {})
+        .finally(() => over.abort());
+    const api = this.#api.until(AbortSignal.any([this.#signal, over.signal]));
+    for (const { name: container } of containers) {
+      this.#logsRead.add(pod.id + container);
+      const reading = lastLines(api, { namespace, pod: pod.state.name, container }, follow).then((lines) => {
+        for (const { stamp, line } of lines) {
+          const kept = redact(line)?.slice(0, 2000);
+          if (kept)
+            this.#recording.record('log', { pod: pod.id, container, line: kept }, this.#recording.timeOf(stamp));
+        }
+      });
+      this.#await(reading);
+    }
+  }
+
+  #readProcesses(pod: Pod): void {
+    if (pod.goneAt !== undefined || this.#signal.aborted) return;
+    for (const { name: container } of pod.state.containers.filter(({ running }) => running)) {
+      void firstProcess(this.#api, { namespace: this.#examined.namespace, pod: pod.state.name, container }).then(
+        (found) => found && this.#recording.record('process', { pod: pod.id, container, ...found }),
+      );
+    }
+  }
+
+  /** Containers share their network, so any that has `cat` can tell. */
+  async #readSockets({ specs, state }: Pod): Promise<void> {
+    if (specs.filter(({ sidecar }) => !sidecar).length < 2) return;
+    for (const { name: container } of specs) {
+      const internal = await hasInternalSockets(this.#api, {
+        namespace: this.#examined.namespace,
+        pod: state.name,
+        container,
+      });
+      if (internal !== undefined) return this.#recording.record('sockets', { internal });
+    }
+  }
+
+  #await(work: Promise<unknown>): void {
+    this.#pending.add(work);
+    void work.finally(() => this.#pending.delete(work));
+  }
+}

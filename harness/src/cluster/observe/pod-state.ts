@@ -1,0 +1,55 @@
+import type { V1ContainerStateTerminated, V1Pod } from '@kubernetes/client-node';
+import { hookSeconds } from '../../manifests/hooks.ts';
+import { runningContainers } from '../../manifests/pods.ts';
+import type { ContainerSpec, Exit, PodState } from '../../timeline/entries.ts';
+
+type TimeOf = (stamp: string | Date) => number;
+
+export const podId = (uid: string): string => uid.slice(0, 8);
+
+export function specsOf(pod: V1Pod): ContainerSpec[] {
+  return runningContainers(pod.spec!).map((container) => {
+    const hook = container.lifecycle?.preStop;
+    return {
+      name: container.name,
+      image: container.image!,
+      sidecar: !pod.spec!.containers.includes(container),
+      hook: hook && { action: hook.exec?.command?.join(' ') ?? Object.keys(hook)[0]!, seconds: hookSeconds(container) },
+      hasReadinessProbe: container.readinessProbe !== undefined,
+      memoryLimit: container.resources?.limits?.memory,
+    };
+  });
+}
+
+export const statusesOf = ({ status }: V1Pod) => [
+  ...(status?.containerStatuses ?? []),
+  ...(status?.initContainerStatuses ?? []),
+];
+
+export function stateOf(pod: V1Pod, gone: boolean, timeOf: TimeOf): PodState {
+  const { uid, name, deletionTimestamp, deletionGracePeriodSeconds: graceSeconds = 0 } = pod.metadata!;
+  const exitOf = (state?: V1ContainerStateTerminated): Exit | undefined =>
+    state && { code: state.exitCode, reason: state.reason ?? '', finishedAt: timeOf(state.finishedAt ?? new Date()) };
+  const names = new Set(runningContainers(pod.spec!).map((container) => container.name));
+  return {
+    pod: podId(uid!),
+    name: name!,
+    ip: pod.status?.podIP,
+    node: pod.spec!.nodeName,
+    ready: pod.status?.conditions?.some(({ type, status }) => type === 'Ready' && status === 'True') ?? false,
+    // deletionTimestamp is the deadline, not the start.
+    deletion: deletionTimestamp && { stampedAt: timeOf(deletionTimestamp) - graceSeconds * 1000, graceSeconds },
+    gone: gone || undefined,
+    containers: statusesOf(pod)
+      // An init container matters only until it has succeeded.
+      .filter(({ name, state }) => names.has(name) || state?.terminated?.exitCode !== 0)
+      .map(({ name, state, lastState, restartCount }) => ({
+        name,
+        running: state?.running !== undefined,
+        restarts: restartCount,
+        waiting: state?.waiting?.reason,
+        exit: exitOf(state?.terminated),
+        lastExit: exitOf(lastState?.terminated),
+      })),
+  };
+}

@@ -1,0 +1,162 @@
+import { plainGet, type Address, type Plan } from '../../../wire/plan.ts';
+import { startContainer, type Container, type ContainerOptions } from '../../cluster/provision/container.ts';
+import { feed, witnessPlan } from '../../traffic/feed.ts';
+import { localAgent } from '../../traffic/local-agent.ts';
+import { draftRequests, type Draft } from '../../traffic/requests.ts';
+import { firstSuccess, sustainableRate, Unhealthy } from '../../traffic/warm-up.ts';
+import type { ParsedScenario } from '../../scenario/schema.ts';
+import type { PodState } from '../../timeline/entries.ts';
+import type { Recording } from '../../timeline/timeline.ts';
+import { makeRunFolder, timelineFile } from '../../run/folder.ts';
+import { recordHalt } from '../../run/halt.ts';
+import { redactor } from '../../run/redact.ts';
+import { conclude, recordStored, type Run, type RunOptions } from '../../run/suite.ts';
+import { takeBaseline } from '../../run/traffic.ts';
+
+export interface Preflight extends ContainerOptions {
+  graceMs: number;
+  readyPath?: string;
+  /** Its traffic and timeouts. */
+  scenario: ParsedScenario;
+}
+
+const readyPaths = ['/health/ready', '/readyz', '/ready', '/actuator/health/readiness'];
+/** A first process with no handler cannot react, so there is no shutdown to wait for. */
+const deafGraceMs = 2000;
+const pod = 'container';
+
+/** Checks one container's drain with Docker alone, on the same probes, timeline and checks as a cluster run. */
+export async function preflight(given: Preflight, options: RunOptions & { signal: AbortSignal }): Promise<Run> {
+  const { image, scenario, env } = given;
+  const requests = await draftRequests(scenario, {
+    paths: ['/', ...(given.readyPath ? [given.readyPath] : readyPaths)],
+  });
+  const redact = redactor(
+    [],
+    [...scenario.traffic.flatMap(({ headers }) => Object.values(headers)), ...Object.values(env)],
+  );
+  const folder = makeRunFolder(options.out, `preflight-${image}`);
+  const timeline = await recordStored(
+    { name: image, redact },
+    timelineFile(folder, image, 0, 1),
+    options,
+    async (timeline, report) => {
+      const places = { spec: image, pod: image, containers: {} };
+      timeline.record('workload', {
+        type: 'Container',
+        name: image,
+        strategy: '',
+        hasService: true,
+        serving: pod,
+        runs: [image, ...given.command].join(' '),
+        places,
+      });
+      timeline.record('settings', { lagMs: 0, limits: {} });
+      try {
+        report('starting the container');
+        await using container = await startContainer(given, options.signal);
+        await exercise(container, given, requests, timeline, options.signal, report).catch((error: unknown) =>
+          recordHalt(error, { redact }, timeline, options.signal),
+        );
+        for (const { stamp, line } of await container.logs())
+          timeline.record('log', { pod, container: pod, line: redact(line) }, timeline.timeOf(stamp));
+        timeline.record('end', {});
+      } catch (error) {
+        recordHalt(error, { redact }, timeline, options.signal);
+      }
+    },
+  );
+  return conclude([timeline], folder);
+}
+
+async function exercise(
+  container: Container,
+  given: Preflight,
+  drafts: Draft[],
+  timeline: Recording,
+  interrupt: AbortSignal,
+  report: (step: string) => void,
+): Promise<void> {
+  const { image, scenario, readyPath } = given;
+  const address: Address = { ...container.address, tls: scenario.target.https ?? false };
+  const state: PodState = {
+    pod,
+    name: image,
+    ip: address.host,
+    ready: false,
+    containers: [{ name: pod, running: true, restarts: 0 }],
+  };
+  timeline.record('pod', { ...state, specs: [{ name: pod, image, sidecar: false, hasReadinessProbe: false }] });
+  using agent = localAgent(timeline);
+  const crash = new AbortController();
+  const signal = AbortSignal.any([interrupt, crash.signal]);
+  void container.exited.then(
+    ({ code }) =>
+      timeline.last('fault') ?? crash.abort(new Unhealthy(`The container exited with ${code} before any signal.`)),
+  );
+
+  const { requestTimeout: timeoutMs, readyTimeout: patienceMs } = scenario;
+  const warming = { agent, timeoutMs, patienceMs, keyPrefix: 'warm', mostRate: 200, signal };
+  const request = await firstSuccess(warming, image, address, drafts[0]!).catch((error: unknown) =>
+    Promise.reject(crash.signal.reason ?? error),
+  );
+  const candidates = readyPath ? [readyPath] : request.protocol === 'http' ? readyPaths : [];
+  const [replies, rate, before] = await Promise.all([
+    agent.call(
+      'ask',
+      address,
+      candidates.map((path) => plainGet(path)),
+      timeoutMs,
+    ),
+    scenario.rate ?? (request.restMs > 400 ? 20 : sustainableRate(warming, address, [request], 1)),
+    container.firstProcess(),
+  ]);
+  const path = readyPath ?? candidates.find((_, index) => replies[index]!.status === 200);
+  const readiness = path === undefined ? undefined : { ...address, path };
+  const serving = { container: pod, port: address.port, tls: address.tls, protocol: 'http' } as const;
+  const addresses = new Map([[pod, address.host]]);
+  timeline.record('pod', { ...state, ready: true });
+  timeline.record('endpoints', { ready: [pod] });
+  using _feed = feed([agent], timeline, addresses, witnessPlan({ serving, readiness }, scenario.target, drafts));
+
+  const requests = [{ ...request, readiness: request.path === path }];
+  const plan: Plan = {
+    routes: ['kept'],
+    rate,
+    bulkRate: 0,
+    requests,
+    keyPrefix: 'key',
+    podPort: address.port,
+    tls: address.tls,
+    service: address,
+    lagMs: 0,
+    timeoutMs,
+  };
+  try {
+    await takeBaseline({ timeline, signal }, [agent], plan, 1);
+    const deaf = before?.handlesSignal === false;
+    const graceMs = deaf ? Math.min(deafGraceMs, given.graceMs) : given.graceMs;
+    if (graceMs < given.graceMs)
+      timeline.record('note', {
+        text: 'The grace period was cut short, since the first process has no handler for the signal.',
+      });
+    report('stopping it');
+    timeline.record('fault', { name: 'stop signal' });
+    addresses.clear();
+    timeline.record('endpoints', { ready: [] });
+    const deletion = { stampedAt: timeline.now(), graceSeconds: Math.ceil(graceMs / 1000) };
+    timeline.record('pod', { ...state, deletion });
+    if (deaf) timeline.record('process', { pod, container: pod, ...before }, timeline.now() + 1);
+    const { stamp, ...exit } = await container.stop(deletion.graceSeconds);
+    const ended = { name: pod, running: false, restarts: 0, exit: { ...exit, finishedAt: timeline.timeOf(stamp) } };
+    timeline.record('pod', { ...state, deletion, gone: true, containers: [ended] });
+    timeline.record('settled', {});
+    const turned = timeline.pods.get(pod)!.sights.ready?.some(({ value }) => Number(value) >= 400);
+    const text = path
+      ? `Readiness (${path}) ${turned ? 'turned' : 'was not seen to turn'} before the container stopped listening.`
+      : 'No readiness endpoint answered. Name it with --ready-path.';
+    timeline.record('note', { text });
+  } finally {
+    await agent.call('stop');
+  }
+}

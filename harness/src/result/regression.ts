@@ -1,0 +1,126 @@
+import { formatSeconds } from '../support/duration.ts';
+import { median } from '../support/numbers.ts';
+import { plural } from '../support/text.ts';
+import type { Timeline } from '../timeline/timeline.ts';
+import { rootFirst, type Cause, type ScenarioResult, type Verdict } from './result.ts';
+import { isGraceful, shutdownsOf } from '../analysis/shutdowns.ts';
+
+/** `worse` is the direction in which a measure regresses. */
+export const measures = {
+  shutdown: { label: 'Shutdown time', worse: 1 },
+  headroom: { label: 'Headroom', worse: -1 },
+};
+
+export type Measure = keyof typeof measures;
+
+/** One measure over a run's pods. `errorMs` is how far off its readings can be. */
+interface Readings {
+  eachMs: number[];
+  medianMs: number;
+  worstMs: number;
+  errorMs: number;
+}
+
+/** All that a comparison needs of one scenario of one run, so that its timeline can be let go. */
+export interface Sample extends Record<Measure, Readings> {
+  name: string;
+  startedAt: string;
+  verdict: Verdict;
+}
+
+export interface Trend {
+  current: Sample;
+  /** Oldest first. */
+  earlier: Sample[];
+  /** The medians past which the current run regresses. Absent when no earlier run passed. */
+  limits?: Record<Measure, number>;
+}
+
+/** The kubelet gives exit times to the second. */
+const kubeletErrorMs = 500;
+/** A drain lasts as long as its slowest request in flight, which differs from run to run by at least this. */
+const drainNoise = { ms: 500, share: 0.25 };
+/** Three standard deviations, in median absolute deviations. */
+const deviations = 3 * 1.4826;
+const baselineRuns = 10;
+
+function readingsOf(measure: Measure, eachMs: number[], errorMs: number): Readings {
+  const worstMs = eachMs.reduce((worst, each) => ((each - worst) * measures[measure].worse > 0 ? each : worst));
+  return { eachMs, medianMs: median(eachMs), worstMs, errorMs };
+}
+
+/** Undefined for an inconclusive run, and for one in which no pod that had served was left to shut down by itself. */
+export function sampleOf({ name, verdict }: ScenarioResult, timeline: Timeline): Sample | undefined {
+  const shutdowns = shutdownsOf(timeline).filter((shutdown) => isGraceful(shutdown) && shutdown.main.exit);
+  if (verdict === 'inconclusive' || shutdowns.length === 0) return undefined;
+  const observed = shutdowns.some(({ duration }) => duration.source === 'observed');
+  const durations = shutdowns.map(({ duration }) => duration.ms);
+  const headrooms = shutdowns.map(({ deadline, exitAt }) => Math.max(0, deadline - exitAt));
+  return {
+    name,
+    verdict,
+    startedAt: timeline.last('run')!.startedAt,
+    shutdown: readingsOf('shutdown', durations, observed ? kubeletErrorMs : 0),
+    headroom: readingsOf('headroom', headrooms, kubeletErrorMs),
+  };
+}
+
+function boundsOf(measure: Measure, current: Sample, baseline: Sample[]): { usualMs: number; limitMs: number } {
+  const usual = (of: Measure): number => median(baseline.map((sample) => sample[of].medianMs));
+  const usualMs = usual(measure);
+  const scatterMs = median(baseline.flatMap((sample) => sample[measure].eachMs.map((ms) => Math.abs(ms - usualMs))));
+  const errorMs = current[measure].errorMs + Math.max(...baseline.map((sample) => sample[measure].errorMs));
+  const noiseMs = Math.max(drainNoise.ms, drainNoise.share * usual('shutdown'), deviations * scatterMs);
+  return { usualMs, limitMs: usualMs + measures[measure].worse * (errorMs + noiseMs) };
+}
+
+export interface Comparison {
+  result: ScenarioResult;
+  trend?: Trend;
+}
+
+/** Judges a scenario against the samples of other runs. The result says in a note what it was compared with. */
+export function compare(result: ScenarioResult, current: Sample | undefined, others: Sample[]): Comparison {
+  const noted = (note: string): ScenarioResult => ({ ...result, notes: [note, ...result.notes] });
+  if (!current) {
+    const why = result.verdict === 'inconclusive' ? 'the run is inconclusive' : 'no pod shut down by itself';
+    return { result: noted(`Nothing was compared: ${why}.`) };
+  }
+  const earlier = others
+    // A folder of runs may hold this one too, or a copy of it.
+    .filter((other) => other.name === current.name && JSON.stringify(other) !== JSON.stringify(current))
+    .toSorted((one, other) => one.startedAt.localeCompare(other.startedAt));
+  // A run that failed by cutting its requests stopped sooner than a sound one can, so it is no yardstick.
+  const baseline = earlier.filter(({ verdict }) => verdict === 'pass').slice(-baselineRuns);
+  if (baseline.length === 0) {
+    return {
+      result: noted(
+        `Nothing was compared: no other run of "${result.name}" passed with a pod that shut down by itself.`,
+      ),
+      trend: earlier.length > 0 ? { current, earlier } : undefined,
+    };
+  }
+
+  const [shutdown, headroom] = (['shutdown', 'headroom'] as const).map((measure) => {
+    const { usualMs, limitMs } = boundsOf(measure, current, baseline);
+    const { label, worse } = measures[measure];
+    const { medianMs } = current[measure];
+    const text = `${label} went from ${formatSeconds(usualMs)} to ${formatSeconds(medianMs)}, with a tolerance of ${formatSeconds(Math.abs(limitMs - usualMs))}.`;
+    return { limitMs, text, regressed: (medianMs - limitMs) * worse > 0 };
+  });
+  const trend = { current, earlier, limits: { shutdown: shutdown!.limitMs, headroom: headroom!.limitMs } };
+  const lead = `The median pod, against ${plural(baseline.length, 'run')} that passed:`;
+  const regressions = [shutdown!, headroom!].filter(({ regressed }) => regressed);
+  if (regressions.length === 0)
+    return { result: noted(`No regression. ${lead} ${shutdown!.text} ${headroom!.text}`), trend };
+
+  const cause: Cause = {
+    id: 'regression',
+    evidence: [lead, ...regressions.map(({ text }) => text)].join(' '),
+    fix: `Look at what changed in the shutdown, the hook or the grace period since the run of ${baseline.at(-1)!.startedAt.slice(0, 10)}. If it is meant, compare with later runs only.`,
+  };
+  return {
+    result: { ...result, verdict: 'fail', causes: rootFirst([...result.causes, cause]) },
+    trend: { ...trend, current: { ...current, verdict: 'fail' } },
+  };
+}

@@ -1,0 +1,152 @@
+import { isAbsolute, relative } from 'node:path';
+import { suitsBulk } from '../../wire/plan.ts';
+import { fitForKind } from '../manifests/edit/fit.ts';
+import { nameOnNode } from '../cluster/provision/images.ts';
+import { newRunId } from '../cluster/api/owner.ts';
+import { lint } from '../lint/index.ts';
+import { agentImages } from '../traffic/agent-pod.ts';
+import { draftRequests, givenRate, type Draft } from '../traffic/requests.ts';
+import { defaultRate } from '../traffic/warm-up.ts';
+import { isPatch } from '../manifests/kinds.ts';
+import { applyPatch } from '../manifests/edit/patch.ts';
+import { containersOf, podSpecOf } from '../manifests/pods.ts';
+import { readManifests } from '../manifests/read/read.ts';
+import { findTarget } from '../manifests/target/target.ts';
+import { lagPresets, type Manifest, type Target } from '../manifests/types.ts';
+import type { ParsedScenario } from '../scenario/schema.ts';
+import { InputError } from '../support/errors.ts';
+import { stockImageSwaps } from '../support/images.ts';
+import { readLive } from './live.ts';
+import { redactor } from './redact.ts';
+import { refuseMissing, refuseUntestable } from './refusals.ts';
+import { sampleSwaps } from './sample-images.ts';
+import type { Session } from './cluster-pool.ts';
+
+/** A scenario with its manifests read and checked: all that can be known before a cluster starts. */
+export interface Subject {
+  name: string;
+  runId: string;
+  scenario: ParsedScenario;
+  /** For objects that name none. */
+  namespace: string;
+  target: Target;
+  /** As they were written, with the scenario's patch. */
+  written: Manifest[];
+  /** As they are to be created; none for a live workload. */
+  manifests: Manifest[];
+  dependencies: Manifest[];
+  /** What Docker must have. */
+  images: string[];
+  /** The name by which the cluster knows an image. */
+  imageName(this: void, image: string): string;
+  requests: Draft[];
+  /** The rate that the scenario sets. Without one, the run takes `mostRate` or what the service can hold. */
+  rate: number | undefined;
+  mostRate: number;
+  lagMs: number;
+  notes: string[];
+  redact(this: void, text: string): string;
+}
+
+const defaultLagMs = 4000;
+
+const shortPath = (path: string): string =>
+  isAbsolute(path) && !relative('.', path).startsWith('..') ? relative('.', path) || '.' : path;
+
+export async function prepareSubject(scenario: ParsedScenario, session: Session): Promise<Subject> {
+  const { target: options, faults } = scenario;
+  const runId = newRunId();
+  const live = options.live === undefined ? undefined : await readLive(options, session);
+  if (!live && options.namespace)
+    throw new InputError('--namespace is for a live workload. Manifests get a namespace of their own.');
+  const namespace = live?.namespace ?? `no502-${runId}`;
+  const read =
+    live?.manifests ??
+    (await readManifests(options.manifests.map(shortPath), { values: options.values, set: options.set, namespace }));
+  const dependencies = options.with.length > 0 ? await readManifests(options.with.map(shortPath), { namespace }) : [];
+  const given = read.filter(
+    (manifest) =>
+      !isPatch(manifest) &&
+      !dependencies.some(({ object }) => JSON.stringify(object) === JSON.stringify(manifest.object)),
+  );
+
+  const choice = { ...options, workload: options.live ?? options.workload };
+  const { workload } = findTarget([...given, ...read.filter(isPatch)], choice);
+  const patched = applyPatch(workload.object, options.patch ?? {});
+  const written = given.map((manifest) => (manifest === workload ? { ...workload, object: patched } : manifest));
+  const target = findTarget(written, choice);
+  if (target.serving && options.https !== undefined) target.serving.tls = options.https;
+  if (target.replicas !== undefined) target.replicas = options.replicas ?? target.replicas;
+  refuseUntestable(scenario, target, session);
+  if (!session.context) refuseMissing([...dependencies, ...written]);
+
+  const swaps = { ...stockImageSwaps(), ...sampleSwaps(workload.file), ...options.images };
+  const swapped = (image: string): string => (Object.hasOwn(swaps, image) ? swaps[image]! : image);
+  const imageName = (image: string): string => (session.context ? swapped(image) : nameOnNode(swapped(image)));
+  const applied = live ? [] : written.filter((manifest) => !target.autoscalers.includes(manifest));
+  const named = [...imagesIn([...dependencies, ...applied]), ...faults.flatMap(({ images = [] }) => images)];
+  const unused = Object.keys(options.images).find((image) => !named.includes(image));
+  if (unused)
+    throw new InputError(`--image names ${unused}, and the manifests have only: ${[...new Set(named)].join(', ')}.`);
+
+  const forCluster = (manifest: Manifest): Manifest => {
+    const object = structuredClone(manifest.object);
+    if (manifest === target.workload) Object.assign((object as typeof patched).spec, { replicas: target.replicas });
+    for (const container of containersOf(podSpecOf(object) ?? {})) {
+      container.image &&= imageName(container.image);
+      if (!session.context) fitForKind(container);
+    }
+    return { ...manifest, object };
+  };
+  const requests = await draftRequests(scenario, target);
+  if (scenario.load > 0 && !requests.some(suitsBulk)) {
+    throw new InputError(
+      '--load needs an HTTP/1.1 GET, POST, PUT, PATCH, DELETE or OPTIONS in the traffic: autocannon sends nothing else.',
+    );
+  }
+  const headers = [...scenario.traffic, ...(scenario.ledger ? [scenario.ledger.write] : [])].flatMap((each) =>
+    Object.values(each.headers),
+  );
+  return {
+    name: scenario.name ?? patched.metadata.name,
+    runId,
+    scenario,
+    namespace,
+    target,
+    written,
+    manifests: applied.map(forCluster),
+    dependencies: dependencies.map(forCluster),
+    images: [...new Set([...named, ...agentImages(scenario.agents)].map(swapped))],
+    imageName,
+    requests,
+    rate: givenRate(scenario),
+    mostRate: defaultRate,
+    lagMs: scenario.lag ?? (target.lagPreset ? lagPresets[target.lagPreset] * 1000 : defaultLagMs),
+    notes: notesOn(scenario, target, written),
+    redact: redactor([...dependencies, ...written], headers),
+  };
+}
+
+/** A CronJob's image is left out: it does not run, and may be out of reach. */
+const imagesIn = (manifests: Manifest[]): string[] =>
+  manifests
+    .filter(({ object }) => object.kind !== 'CronJob')
+    .flatMap(({ object }) => containersOf(podSpecOf(object) ?? {}))
+    .flatMap(({ image }) => image ?? []);
+
+function notesOn(
+  { lag, target: options }: ParsedScenario,
+  { workload, autoscalers, replicas, lagPreset }: Target,
+  written: Manifest[],
+): string[] {
+  const findings = lint(written).findings.filter((finding) => finding.workload === workload.object.metadata.name);
+  return [
+    ...(autoscalers.length > 0 && !options.live
+      ? [`The autoscaler was left out, and the replicas held at ${replicas}.`]
+      : []),
+    ...(lag === undefined && lagPreset
+      ? [`The manifests imply the lag preset ${lagPreset}, which is from users' public reports.`]
+      : []),
+    ...findings.map(({ rule, file, line, message }) => `lint ${rule} (${file}:${line}): ${message}`),
+  ];
+}

@@ -1,0 +1,73 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { V1Pod } from '@kubernetes/client-node';
+import { gatewayPorts, plainGet } from '../../wire/plan.ts';
+import { ignoring, pathOf, type Api } from '../cluster/api/api.ts';
+import { lastLines } from '../cluster/observe/inspect.ts';
+import { statusesOf } from '../cluster/observe/pod-state.ts';
+import { messageOf, SetupError } from '../support/errors.ts';
+import { poll } from '../support/poll.ts';
+import type { Recording } from '../timeline/timeline.ts';
+import { agentFiles, agentName, agentPod, type AgentOptions } from './agent-pod.ts';
+import type { Agent } from './agent.ts';
+import { AgentLink } from './link.ts';
+
+export interface AgentSite {
+  api: Api;
+  namespace: string;
+  runId: string;
+  timeline: Recording;
+  /** Ends the connections. */
+  lifetime: AbortSignal;
+}
+
+const startMs = 180_000;
+
+/** What `startAgents` creates. */
+export const agentPaths = (namespace: string, runId: string, { count }: AgentOptions): string[] => [
+  pathOf(namespace, 'configmaps', agentName(runId)),
+  ...Array.from({ length: count }, (_, index) => pathOf(namespace, 'pods', agentName(runId, index))),
+];
+
+export async function startAgents(site: AgentSite, options: AgentOptions, images: string[]): Promise<Agent[]> {
+  const { api, namespace, runId } = site;
+  await api.create(pathOf(namespace, 'configmaps'), await agentFiles(runId)).catch(ignoring(409));
+  const start = async (index: number): Promise<Agent> => {
+    await api.create(pathOf(namespace, 'pods'), agentPod(runId, index, options, images)).catch(ignoring(409));
+    return connect(site, agentName(runId, index));
+  };
+  return Promise.all(Array.from({ length: options.count }, (_, index) => start(index)));
+}
+
+async function connect({ api, namespace, timeline, lifetime }: AgentSite, name: string): Promise<Agent> {
+  async function isRunning(): Promise<boolean> {
+    const pod = await api.get<V1Pod>(pathOf(namespace, 'pods', name)).catch(ignoring(404));
+    if (!pod || pod.metadata!.deletionTimestamp) throw new SetupError(`The agent's pod ${name} was deleted.`);
+    const ended = statusesOf(pod).find(({ state }) => state?.terminated);
+    if (!ended) return pod.status?.phase === 'Running';
+    const { reason, exitCode, message = '' } = ended.state!.terminated!;
+    const lines = await lastLines(api, { namespace, pod: name, container: ended.name }, false);
+    const said = [message, ...lines.slice(-8).map(({ line }) => line.slice(0, 200))].join('\n').trim();
+    throw new SetupError(`Container "${ended.name}" of the agent's pod ended with ${exitCode} (${reason}). ${said}`);
+  }
+  if (!(await poll(isRunning, startMs, lifetime, 150))) throw new SetupError(`The agent's pod ${name} did not start.`);
+
+  const link = new AgentLink(timeline, lifetime);
+  const dropped = async (silentMs: number): Promise<void> => {
+    await isRunning();
+    if (silentMs > 60_000) throw new SetupError(`The agent in ${name} has not answered for a minute.`);
+  };
+  link.keepConnected(api, namespace, name, dropped).catch((error: unknown) => {
+    if (!lifetime.aborted)
+      timeline.record('halt', { why: timeline.last('load') ? 'interrupted' : 'environment', reason: messageOf(error) });
+  });
+  for (let round = 0; round < 4; round++) await link.synchronize();
+  void (async () => {
+    for (;;) await sleep(1000, undefined, { signal: lifetime }).then(() => link.synchronize());
+  })().catch(() => {});
+
+  const gateway = { host: '127.0.0.1', port: gatewayPorts.http, tls: false };
+  const answers = async (): Promise<boolean> =>
+    (await link.call('ask', gateway, [plainGet('/')], 1000))[0]!.status !== undefined;
+  if (!(await poll(answers, 30_000, lifetime))) throw new SetupError(`The gateway in ${name} does not answer.`);
+  return link;
+}
