@@ -1,17 +1,17 @@
 import { sliceMs, type Entry } from '../src/timeline/entries.ts';
 import { EndpointHistory } from './endpoints.ts';
 import { startLoad, type LedgerWrite } from './load.ts';
-import type { Address, Endpoint, Plan, Reply, Request, WatchedPod, WitnessPlan } from '../wire/plan.ts';
+import type { Address, Endpoint, Plan, Reply, Request, WatchedPod, PollPlan } from '../wire/plan.ts';
 import { ask } from './protocols/index.ts';
 import { Recorder } from './recorder.ts';
 import { fromSparePort } from './source-ports.ts';
-import { knock, Witness } from './pod-poller.ts';
+import { knock, PodPoller } from './pod-poller.ts';
 
 /** What the harness can ask of an agent. Times are on the agent's monotonic clock. */
 export interface AgentCalls {
   clock(): { monotonic: number; wall: number };
   route(at: number, ready: Endpoint[]): void;
-  watch(plan: WitnessPlan, pods: WatchedPod[]): void;
+  watch(plan: PollPlan, pods: WatchedPod[]): void;
   /** Sends requests side by side, each on a connection of its own, and records none of them. */
   ask(
     address: Address,
@@ -39,7 +39,7 @@ export const answer = async (agent: AgentCalls, { method, args }: Omit<Call, 'id
 export function createAgent(emit: (entries: Entry[]) => void): AgentCalls & Disposable {
   const recorder = new Recorder();
   const endpoints = new EndpointHistory();
-  const witness = new Witness(recorder);
+  const poller = new PodPoller(recorder);
   let stopLoad: (() => Promise<LedgerWrite[]>) | undefined;
 
   function flush(all = false): void {
@@ -52,7 +52,7 @@ export function createAgent(emit: (entries: Entry[]) => void): AgentCalls & Disp
   return {
     clock: () => ({ monotonic: performance.now(), wall: Date.now() }),
     route: (at, ready) => endpoints.set(at, ready),
-    watch: (plan, pods) => witness.watch(plan, pods),
+    watch: (plan, pods) => poller.watch(plan, pods),
     ask(address, requests, timeoutMs, keepBody) {
       const sentAt = performance.now();
       const timed = (reply: Reply) => ({ ...reply, ms: performance.now() - sentAt });

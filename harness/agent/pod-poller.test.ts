@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { scene, until } from './testing/plans.ts';
 import { httpPod } from './testing/servers.ts';
-import { readMetric, Witness } from './pod-poller.ts';
+import { readMetric, PodPoller } from './pod-poller.ts';
 
 test.for([
   ['# HELP took 1\n# TYPE took gauge\ntook 0.25\n', 0.25],
@@ -24,13 +24,13 @@ test('a terminating pod is followed to its end, on connections that are not kept
   });
   const { host, port } = pod.address;
   const { recorder, all, count } = scene();
-  const seen = (of) => all('sight').flatMap((sight) => (sight.of === of ? [sight.value] : []));
+  const seen = (of) => all('sight').flatMap((observation) => (observation.of === of ? [observation.value] : []));
   const asks = { ready: { port, tls: false, path: '/ready' }, metric: { port, tls: false, path: '/metrics' } };
   const plan = { port, metricName: 'took', headers: {}, asks };
-  const witness = new Witness(recorder);
-  onTestFinished(() => witness.watch(plan, []));
+  const poller = new PodPoller(recorder);
+  onTestFinished(() => poller.watch(plan, []));
 
-  witness.watch(plan, [{ pod: 'a', ip: host, closely: true }]);
+  poller.watch(plan, [{ pod: 'a', ip: host, closely: true }]);
   await until(() => seen('ready').length > 0 && seen('metric').length > 0 && seen('port').length > 0);
   draining = true;
   await until(() => seen('ready').includes(503) && seen('metric').includes(1));

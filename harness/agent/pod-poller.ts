@@ -1,7 +1,7 @@
 import { connect } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Sighted } from '../src/timeline/entries.ts';
-import { plainGet, type Address, type WatchedPod, type WitnessPlan } from '../wire/plan.ts';
+import type { Observable } from '../src/timeline/entries.ts';
+import { plainGet, type Address, type WatchedPod, type PollPlan } from '../wire/plan.ts';
 import { replyOfError } from './protocols/connection.ts';
 import { ask } from './protocols/index.ts';
 import type { Recorder } from './recorder.ts';
@@ -10,7 +10,7 @@ const periodsMs = { port: 40, ready: 80, live: 80, metric: 80, answer: 200, inFl
 const timeoutMs = 2000;
 
 /** Asks starting and terminating pods directly, on single connections, since a held one would change the shutdown. */
-export class Witness {
+export class PodPoller {
   readonly #recorder: Recorder;
   readonly #loops = new Set<string>();
   #pods = new Map<string, WatchedPod>();
@@ -19,14 +19,14 @@ export class Witness {
     this.#recorder = recorder;
   }
 
-  watch(plan: WitnessPlan, pods: WatchedPod[]): void {
+  watch(plan: PollPlan, pods: WatchedPod[]): void {
     this.#pods = new Map(pods.map((watched) => [watched.pod, watched]));
     for (const { pod, ip, closely } of pods) {
       void this.#loop(pod, 'port', () => knock({ host: ip, port: plan.port }));
       if (!closely) continue;
       void this.#loop(pod, 'inFlight', () => Promise.resolve(this.#recorder.inFlightTo(pod)));
       for (const [of, { path, ...address }] of Object.entries(plan.asks)) {
-        void this.#loop(pod, of as keyof WitnessPlan['asks'], async () => {
+        void this.#loop(pod, of as keyof PollPlan['asks'], async () => {
           const sentAt = performance.now();
           const reply = await ask({ host: ip, ...address }, plainGet(path, plan.headers), {
             timeoutMs,
@@ -39,7 +39,7 @@ export class Witness {
     }
   }
 
-  async #loop(pod: string, of: Sighted & keyof typeof periodsMs, look: () => Promise<number | string | undefined>) {
+  async #loop(pod: string, of: Observable & keyof typeof periodsMs, look: () => Promise<number | string | undefined>) {
     if (this.#loops.has(pod + of)) return;
     this.#loops.add(pod + of);
     do {
@@ -47,9 +47,9 @@ export class Witness {
       const value = await look();
       // A SYN that a full queue dropped is sent again a second later, and it is that one which was refused.
       const resent = value === 'refused' && performance.now() - askedAt > 900;
-      if (value !== undefined) this.#recorder.sight(pod, of, value, resent ? performance.now() : askedAt);
+      if (value !== undefined) this.#recorder.observe(pod, of, value, resent ? performance.now() : askedAt);
       if (value === 'open' && !this.#pods.get(pod)?.closely) break;
-      // A wide rollout must not turn the witness into a load of its own.
+      // A wide rollout must not turn the poller into a load of its own.
       await sleep(periodsMs[of] * Math.max(1, this.#loops.size / 30));
     } while (of === 'port' ? this.#pods.has(pod) : this.#pods.get(pod)?.closely);
     this.#loops.delete(pod + of);

@@ -1,5 +1,5 @@
 import { sliceMs } from '../src/timeline/entries.ts';
-import type { Entry, EntryKinds, Kind, Route, Sighted } from '../src/timeline/entries.ts';
+import type { Entry, EntryKinds, Kind, Route, Observable } from '../src/timeline/entries.ts';
 import { accepts, type PlannedRequest, type Reply } from '../wire/plan.ts';
 
 /** Collects the agent's entries, on its own monotonic clock: failures one by one, and successes summed. */
@@ -10,7 +10,7 @@ export class Recorder {
   readonly #served = new Map<string, Entry<'served'>>();
   readonly #latencies = new Map<Route, Map<number, number>>();
   #latenciesSince = performance.now();
-  readonly #sights = new Map<string, number | string>();
+  readonly #observations = new Map<string, number | string>();
   readonly #inFlight = new Map<string, number>();
   readonly #answered = new Map<string, number>();
   #stalls: { from: number; to: number }[] = [];
@@ -19,9 +19,9 @@ export class Recorder {
     this.#entries.push({ kind, at, ...fields } as Entry);
   }
 
-  sight(pod: string, of: Sighted, value: number | string, at?: number): void {
-    if (this.#sights.get(pod + of) === value) return;
-    this.#sights.set(pod + of, value);
+  observe(pod: string, of: Observable, value: number | string, at?: number): void {
+    if (this.#observations.get(pod + of) === value) return;
+    this.#observations.set(pod + of, value);
     this.record('sight', { pod, of, value }, at);
   }
 

@@ -52,8 +52,8 @@ export interface Endpoint {
   ip: string;
 }
 
-/** What the witness asks of a pod. */
-export interface WitnessPlan {
+/** What the poller asks of a pod. */
+export interface PollPlan {
   port: number;
   metricName: string;
   asks: Partial<Record<'answer' | 'ready' | 'live' | 'metric', { port: number; tls: boolean; path: string }>>;

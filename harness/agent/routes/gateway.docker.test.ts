@@ -105,7 +105,7 @@ test('http: the request arrives as it was written, over TLS too', async () => {
 test.for([
   ['a length', 'content-length: 9\r\n\r\npart'],
   ['chunks', 'transfer-encoding: chunked\r\n\r\n4\r\npart\r\n'],
-])('http: a body with %s that stops short is a cut, and the next request is not harmed', async ([, rest]) => {
+])('http: a body with %s that stops short is a cut, and the next request is not killedOnPurpose', async ([, rest]) => {
   const pod = await rawPod((socket, data) =>
     socket.end(`HTTP/1.1 200 OK\r\n${data.includes('/cut') ? rest : '\r\nok'}`),
   );

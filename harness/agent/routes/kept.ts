@@ -34,7 +34,7 @@ export class KeptRoute implements Sender {
       const ms = performance.now() - sentAt;
       if (!reply.error) {
         if (this.#plan.requests.length === 1) this.#quickestMs = Math.min(this.#quickestMs, ms);
-        this.#recorder.sight(pod, 'keepalive', reply.closing ? 'off' : 'on');
+        this.#recorder.observe(pod, 'keepalive', reply.closing ? 'off' : 'on');
         return answered(reply, pod);
       }
       const awakeMs = ms - this.#recorder.stalledSince(sentAt);

@@ -24,7 +24,7 @@ export interface Facts {
   shutdowns: Shutdown[];
   shutdownOf(pod: string | undefined): Shutdown | undefined;
   /** When the Service had no ready endpoint. */
-  vacancies: Span[];
+  spansWithNoEndpoint: Span[];
   /** When a fault took a dependency away on purpose. */
   outages: Span[];
 }
@@ -53,12 +53,12 @@ export function factsOf(timeline: Timeline): Facts {
     failures: timeline.all('failed').toSorted(inOrder),
     crashes: timeline.pods
       .all()
-      .filter(({ id }) => !byPod.get(id)?.harmed)
+      .filter(({ id }) => !byPod.get(id)?.killedOnPurpose)
       .flatMap((pod) => pod.crashes.map((crash) => ({ pod, ...crash })))
       .filter((crash) => isKill(crash) && crash.finishedAt >= begunAt),
     shutdowns,
     shutdownOf: (pod) => byPod.get(pod!),
-    vacancies: lists.flatMap(({ at, ready }, index) =>
+    spansWithNoEndpoint: lists.flatMap(({ at, ready }, index) =>
       ready.length === 0 && at >= firstFaultAt ? [{ from: at, to: lists[index + 1]?.at ?? timeline.endsAt }] : [],
     ),
     outages: timeline

@@ -1,6 +1,6 @@
 import type { Pod } from '../timeline/pods.ts';
 import type { Facts, Failed } from './facts.ts';
-import { sightAt } from './observations.ts';
+import { observedAt } from './observations.ts';
 
 export const isRefusal = ({ error }: Failed): boolean => error === 'refused' || error === 'unreachable';
 
@@ -23,7 +23,7 @@ export function podFinder(facts: Facts): (failure: Failed) => Pod | undefined {
     if (neighbour) return timeline.pods.get(neighbour);
     if (isRefusal(failure) || isIngressError(failure)) {
       const unopened = pods.find(
-        (pod) => !pod.deletion && pod.listedAt! <= at && sightAt(pod, 'port', at) === 'refused',
+        (pod) => !pod.deletion && pod.listedAt! <= at && observedAt(pod, 'port', at) === 'refused',
       );
       const closed = shutdowns.findLast(
         ({ stoppedAt = Infinity }) => stoppedAt <= at + (error === 'unreachable' ? 0 : ms) + 100,

@@ -1,26 +1,30 @@
-import type { Entry, Sighted } from '../timeline/entries.ts';
+import type { Entry, Observable } from '../timeline/entries.ts';
 import type { Pod } from '../timeline/pods.ts';
 import { shutdownMention } from '../timeline/shutdown-log.ts';
 
-export const sightAt = (pod: Pod, of: Sighted, at: number): number | string | undefined =>
-  pod.sights[of]?.findLast((sight) => sight.at <= at)?.value;
+export const observedAt = (pod: Pod, of: Observable, at: number): number | string | undefined =>
+  pod.observations[of]?.findLast((observation) => observation.at <= at)?.value;
 
-/** The first sight of the run of them, up to the last, for which `holds` is true. */
-function sightFrom(pod: Pod, of: Sighted, holds: (value: number | string) => boolean): Entry<'sight'> | undefined {
-  const sights = pod.sights[of] ?? [];
-  return sights[sights.findLastIndex(({ value }) => !holds(value)) + 1];
+/** The first observation of the run of them, up to the last, for which `holds` is true. */
+function observationFrom(
+  pod: Pod,
+  of: Observable,
+  holds: (value: number | string) => boolean,
+): Entry<'sight'> | undefined {
+  const observations = pod.observations[of] ?? [];
+  return observations[observations.findLastIndex(({ value }) => !holds(value)) + 1];
 }
 
-export const closedAt = (pod: Pod): number | undefined => sightFrom(pod, 'port', (value) => value !== 'open')?.at;
+export const closedAt = (pod: Pod): number | undefined => observationFrom(pod, 'port', (value) => value !== 'open')?.at;
 
 /** From when it left fresh connections unanswered. A reply that is not HTTP is still a reply. */
 export const silentAt = (pod: Pod): number | undefined =>
-  sightFrom(pod, 'answer', (value) => typeof value === 'string' && value !== 'invalid')?.at;
+  observationFrom(pod, 'answer', (value) => typeof value === 'string' && value !== 'invalid')?.at;
 
 /** When the readiness endpoint turned from a success to an error status after the deletion. */
 export function unreadyAt(pod: Pod): number | undefined {
   if (pod.readyAt === undefined) return undefined;
-  return pod.sights.ready?.find(({ at, value }) => at >= pod.deletion!.at && Number(value) >= 400)?.at;
+  return pod.observations.ready?.find(({ at, value }) => at >= pod.deletion!.at && Number(value) >= 400)?.at;
 }
 
 /** When a container first logged a shutdown, from `from` on. A line that it also logs at work tells nothing. */

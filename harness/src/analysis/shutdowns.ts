@@ -34,7 +34,7 @@ export interface Shutdown {
   exitAt: number;
   duration: { ms: number; source: 'metric' | 'log' | 'observed' };
   /** A fault killed it on purpose. */
-  harmed: boolean;
+  killedOnPurpose: boolean;
   /** Its containers were seen to have no socket to one another. */
   unlinked: boolean;
 }
@@ -43,16 +43,17 @@ export const isKill = ({ code, reason }: { code: number; reason: string }): bool
   reason === 'OOMKilled' || (code === 137 && !isLost({ reason }));
 
 /** The pod had been ready, and no fault killed it on purpose: its end says something of the workload. */
-export const isGraceful = ({ harmed, pod }: Shutdown): boolean => !harmed && pod.readyAt !== undefined;
+export const isGraceful = ({ killedOnPurpose, pod }: Shutdown): boolean =>
+  !killedOnPurpose && pod.readyAt !== undefined;
 
 /** Each pod that ran and was deleted once the test had begun, in the order of deletion. */
 export function shutdownsOf(timeline: Timeline): Shutdown[] {
   const from = (timeline.last('load') ?? timeline.all('fault')[0])?.at ?? Infinity;
   const serving = timeline.last('workload')?.serving;
-  const harmed = new Set(timeline.all('harm').map(({ pod }) => pod));
+  const killedOnPurpose = new Set(timeline.all('harm').map(({ pod }) => pod));
   const ran = (pod: Pod): boolean => pod.readyAt !== undefined || pod.exits.values().some((exit) => !isLost(exit));
   const pods = timeline.pods.all().filter((pod) => pod.deletion && pod.deletion.seenAt >= from && ran(pod));
-  const overdue = killedLate(pods.filter(({ id }) => !harmed.has(id)));
+  const overdue = killedLate(pods.filter(({ id }) => !killedOnPurpose.has(id)));
   return pods
     .map((pod): Shutdown => {
       const { at: deletedAt, seenAt, graceMs } = pod.deletion!;
@@ -78,7 +79,7 @@ export function shutdownsOf(timeline: Timeline): Shutdown[] {
         stoppedAt: stoppedAt < Infinity ? Math.max(deletedAt, stoppedAt) : undefined,
         exitAt: Math.max(...endings.map(({ exit }) => exit?.at ?? lastSeen)),
         duration: durationOf(pod, main, lastSeen),
-        harmed: harmed.has(pod.id),
+        killedOnPurpose: killedOnPurpose.has(pod.id),
         unlinked: timeline.last('sockets')?.internal === false,
       };
     })
@@ -139,9 +140,11 @@ function endingOf(pod: Pod, spec: ContainerSpec, isMain: boolean, releasedAt: nu
 
 function durationOf(pod: Pod, main: Ending, lastSeen: number): Shutdown['duration'] {
   // A gauge that is 0, or has not moved since before the signal, has not been set by this shutdown.
-  const metric = pod.sights.metric?.findLast(({ at, value }) => at >= main.signalAt - 500 && Number(value) > 0);
+  const metric = pod.observations.metric?.findLast(({ at, value }) => at >= main.signalAt - 500 && Number(value) > 0);
   const isOld =
-    metric === pod.sights.metric?.[0] && metric && Number(metric.value) * 1000 > metric.at - pod.deletion!.at + 1000;
+    metric === pod.observations.metric?.[0] &&
+    metric &&
+    Number(metric.value) * 1000 > metric.at - pod.deletion!.at + 1000;
   if (metric && !isOld) return { ms: Number(metric.value) * 1000, source: 'metric' };
   const lines = pod.logs.filter(({ at, container }) => container === main.spec.name && at >= pod.deletion!.at - 100);
   const logged = lines.map(({ line }) => loggedShutdownMs(line)).findLast((ms) => ms !== undefined);

@@ -7,7 +7,7 @@ import { InputError } from '../support/errors.ts';
 import { exitCodeOf } from './exit-codes.ts';
 import type { Flags } from './flags.ts';
 import { pointTo, print } from './output.ts';
-import { scenarioOfInputs, scenariosOfFiles, withSubjects } from './scenarios.ts';
+import { scenarioOfInputs, scenariosOfFiles, withPrepared } from './scenarios.ts';
 
 /** With its database, the sample can also show the rules about that. */
 const sampleExtras = ['database', 'database-down'];
@@ -23,11 +23,11 @@ export async function certifyCommand(inputs: string[], flags: Flags): Promise<nu
     ? [scenarioOfInputs(inputs, flags)]
     : await scenariosOfFiles(inputs.length > 0 ? inputs : ['sample'], flags);
   const extras = inputs.length > 0 || flags.context ? [] : await scenariosOfFiles(sampleExtras, {});
-  return withSubjects([...scenarios, ...extras], flags, async (all, session, options) => {
+  return withPrepared([...scenarios, ...extras], flags, async (all, clusters, options) => {
     const { result, folder } = await certify(
       all.slice(0, scenarios.length),
       all.slice(scenarios.length),
-      session,
+      clusters,
       options,
     );
     print(

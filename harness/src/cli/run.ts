@@ -1,16 +1,16 @@
 import { table } from '../report/layout.ts';
-import { runSubjects } from '../run/suite.ts';
+import { runPrepared } from '../run/suite.ts';
 import { builtInNames } from '../scenario/find.ts';
 import type { ParsedScenario } from '../scenario/schema.ts';
 import { InputError } from '../support/errors.ts';
 import { exitCodes } from './exit-codes.ts';
 import { wholeNumber, type Flags } from './flags.ts';
 import { print } from './output.ts';
-import { printRun, scenarioOfInputs, scenariosOfFiles, withSubjects } from './scenarios.ts';
+import { printRun, scenarioOfInputs, scenariosOfFiles, withPrepared } from './scenarios.ts';
 
 const runAll = (scenarios: ParsedScenario[], flags: Flags): Promise<number> =>
-  withSubjects(scenarios, flags, async (subjects, session, options) =>
-    printRun(await runSubjects(subjects, session, options), flags),
+  withPrepared(scenarios, flags, async (preparedScenarios, clusters, options) =>
+    printRun(await runPrepared(preparedScenarios, clusters, options), flags),
   );
 
 export const verifyCommand = (inputs: string[], flags: Flags): Promise<number> =>

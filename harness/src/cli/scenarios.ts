@@ -5,9 +5,9 @@ import { table } from '../report/layout.ts';
 import { progress } from '../report/progress.ts';
 import { formatResult } from '../report/terminal.ts';
 import { liveKind } from '../run/live.ts';
-import type { Session } from '../run/cluster-pool.ts';
-import type { Subject } from '../run/prepare.ts';
-import { openSession, prepareAll, type Run, type RunOptions } from '../run/suite.ts';
+import type { ClusterPool } from '../run/cluster-pool.ts';
+import type { PreparedScenario } from '../run/prepare.ts';
+import { openClusters, prepareAll, type Run, type RunOptions } from '../run/suite.ts';
 import { loadScenarios } from '../scenario/files.ts';
 import type { ParsedScenario } from '../scenario/schema.ts';
 import { InputError } from '../support/errors.ts';
@@ -40,24 +40,24 @@ export const runOptionsOf = ({ out, context, jobs }: Flags, signal: AbortSignal)
 });
 
 /** Reads the scenarios' input, asks before a live workload is touched, and hands over to `command`. */
-export function withSubjects(
+export function withPrepared(
   scenarios: ParsedScenario[],
   flags: Flags,
-  command: (subjects: Subject[], session: Session, options: RunOptions) => Promise<number>,
+  command: (preparedScenarios: PreparedScenario[], clusters: ClusterPool, options: RunOptions) => Promise<number>,
 ): Promise<number> {
   return interruptible(async (signal) => {
     const options = runOptionsOf(flags, signal);
-    await using session = openSession(options);
-    const subjects = await orInterrupt(prepareAll(scenarios, session), signal);
-    if (flags.dryRun) return printPlans(subjects, flags);
-    for (const subject of subjects)
-      if (subject.scenario.target.live) await orInterrupt(confirm(subject, flags), signal);
-    return await command(subjects, session, options);
+    await using clusters = openClusters(options);
+    const preparedScenarios = await orInterrupt(prepareAll(scenarios, clusters), signal);
+    if (flags.dryRun) return printPlans(preparedScenarios, flags);
+    for (const prepared of preparedScenarios)
+      if (prepared.scenario.target.live) await orInterrupt(confirm(prepared, flags), signal);
+    return await command(preparedScenarios, clusters, options);
   });
 }
 
-function printPlans(subjects: Subject[], flags: Flags): number {
-  const plans = subjects.map(({ name, target: { workload, service }, scenario, lagMs }) => ({
+function printPlans(preparedScenarios: PreparedScenario[], flags: Flags): number {
+  const plans = preparedScenarios.map(({ name, target: { workload, service }, scenario, lagMs }) => ({
     name,
     workload: titleOf(workload.object),
     service: service ? `${service.manifest.object.metadata.name}:${service.port}` : null,
@@ -80,7 +80,7 @@ function printPlans(subjects: Subject[], flags: Flags): number {
 }
 
 async function confirm(
-  { scenario, namespace, rate, mostRate, target }: Subject,
+  { scenario, namespace, rate, mostRate, target }: PreparedScenario,
   { context, yes }: Flags,
 ): Promise<void> {
   const steps = [

@@ -8,7 +8,7 @@ import { save } from '../support/save.ts';
 import { exitCodeOf, exitCodes } from './exit-codes.ts';
 import type { Flags } from './flags.ts';
 import { print } from './output.ts';
-import { scenarioOfInputs, withSubjects } from './scenarios.ts';
+import { scenarioOfInputs, withPrepared } from './scenarios.ts';
 
 const isSameFile = (one: string, other: string): boolean => {
   const [first, second] = [one, other].map((path) => statSync(path, { throwIfNoEntry: false }));
@@ -16,14 +16,14 @@ const isSameFile = (one: string, other: string): boolean => {
 };
 
 export const tuneCommand = (inputs: string[], flags: Flags): Promise<number> =>
-  withSubjects([scenarioOfInputs(inputs, flags)], flags, async ([subject], session, options) => {
+  withPrepared([scenarioOfInputs(inputs, flags)], flags, async ([prepared], clusters, options) => {
     const { write } = flags;
-    if (write && subject!.written.some(({ file }) => isSameFile(write, file))) {
+    if (write && prepared!.written.some(({ file }) => isSameFile(write, file))) {
       throw new InputError(
         `--write would replace ${write}, which is one of the manifests, with a patch. Name a new file.`,
       );
     }
-    const { folder, ...tuning } = await tune(subject!, session, options);
+    const { folder, ...tuning } = await tune(prepared!, clusters, options);
     const { patch, before, after, reasons } = tuning;
     const yaml = patch && dump(patch);
     print(flags, tuning, (stream) => {

@@ -1,9 +1,9 @@
 import type { Pod } from '../timeline/pods.ts';
 import { withoutBackground, withoutBacklog } from './reclassify.ts';
 import { within, type Facts, type Failed } from '../analysis/facts.ts';
-import { earlyLeaver } from './sidecar-order.ts';
+import { stoppedTooEarly } from './sidecar-order.ts';
 import type { Shutdown } from '../analysis/shutdowns.ts';
-import { closedAt, sightAt } from '../analysis/observations.ts';
+import { closedAt, observedAt } from '../analysis/observations.ts';
 import { starvation } from '../verdict/starvation.ts';
 import { isIngressError, isRefusal, podFinder } from '../analysis/infer-pod.ts';
 
@@ -59,8 +59,8 @@ export function blameFailures(facts: Facts): Blames {
 
   function isWarming(failure: Failed, pod: Pod): boolean {
     if (pod.createdAt < facts.firstFaultAt) return false;
-    const hadOpened = pod.sights.port?.some(({ at, value }) => value === 'open' && at <= failure.at);
-    if (isRefusal(failure) && !hadOpened && sightAt(pod, 'port', failure.at) !== undefined) return true;
+    const hadOpened = pod.observations.port?.some(({ at, value }) => value === 'open' && at <= failure.at);
+    if (isRefusal(failure) && !hadOpened && observedAt(pod, 'port', failure.at) !== undefined) return true;
     // At a low rate its first requests are far apart, so it is warming at least until its first success.
     const until =
       warmingUntil.get(pod) ?? Math.max((pod.readyAt ?? pod.createdAt) + warmingGapMs, pod.firstServedAt ?? Infinity);
@@ -73,17 +73,17 @@ export function blameFailures(facts: Facts): Blames {
     const { at, ms, error, route, status } = failure;
     const { pod, endings, exitAt } = shutdown;
     const routedTo = routedUntil(failure, shutdown, facts);
-    if (shutdown.harmed) return at <= Math.max(routedTo, exitAt) + kubeProxyMs ? 'expected' : 'doubtful';
+    if (shutdown.killedOnPurpose) return at <= Math.max(routedTo, exitAt) + kubeProxyMs ? 'expected' : 'doubtful';
     // 502 and 504 are a proxy's, and no answer of the endpoint.
     if (failure.readiness && error === 'status' && status !== 502 && status !== 504) return 'readiness';
-    // A new connection that a closing listener had not yet taken up is reset. The witness's were, from `stoppedAt` on.
+    // A new connection that a closing listener had not yet taken up is reset. The poller's were, from `stoppedAt` on.
     const tooLate = route !== 'kept' && at >= (shutdown.stoppedAt ?? Infinity) - 100 && error !== 'status';
     const turnedAway = isRefusal(failure) || isIngressError(failure) || tooLate;
     // Past the lag, only a late route opens a connection to it, whatever then becomes of that connection.
     if (at > routedTo && (turnedAway || (route !== 'kept' && error === 'cut'))) return 'doubtful';
     if (endings.some(({ killed, exit }) => killed && failedAt(failure) >= exit!.earliest - 100)) return 'killed';
     // Only a pod's first failure can show what its failures began with.
-    if (!sidecars.has(shutdown)) sidecars.set(shutdown, earlyLeaver(shutdown, failure) !== undefined);
+    if (!sidecars.has(shutdown)) sidecars.set(shutdown, stoppedTooEarly(shutdown, failure) !== undefined);
     if (sidecars.get(shutdown)) return 'sidecar-order';
     if (turnedAway) return 'routing-lag';
     // While all its hooks sleep, nothing in the pod knows of the deletion.
@@ -99,10 +99,10 @@ export function blameFailures(facts: Facts): Blames {
     if (within(facts.outages, at + ms) || within(facts.outages, at)) return 'expected';
     const shutdown = facts.shutdownOf(pod?.id);
     const isDisturbed = shutdown && at + ms >= disturbedFrom(shutdown);
-    if (isStarved(failure, pod) && !(isDisturbed && shutdown.harmed)) return 'doubtful';
+    if (isStarved(failure, pod) && !(isDisturbed && shutdown.killedOnPurpose)) return 'doubtful';
     if (error === 'no-endpoint') return 'no-capacity';
-    const couldBeVacancy = !failure.pod && (isRefusal(failure) || isIngressError(failure));
-    if (couldBeVacancy && within(facts.vacancies, at, failure.route === 'url' ? 30_000 : kubeProxyMs))
+    const mayHaveFoundNoEndpoint = !failure.pod && (isRefusal(failure) || isIngressError(failure));
+    if (mayHaveFoundNoEndpoint && within(facts.spansWithNoEndpoint, at, failure.route === 'url' ? 30_000 : kubeProxyMs))
       return 'no-capacity';
     if (!pod) return 'unexplained';
     if (isWarming(failure, pod)) return 'ready-too-early';
@@ -136,8 +136,8 @@ function collect(rulings: Ruling[]): Blames {
 }
 
 /** The kubelet may hear of a deletion before the watch does, and a forced kill comes first. */
-function disturbedFrom({ pod, deletedAt, harmed }: Shutdown): number {
-  if (harmed) return deletedAt - 3000;
+function disturbedFrom({ pod, deletedAt, killedOnPurpose }: Shutdown): number {
+  if (killedOnPurpose) return deletedAt - 3000;
   return Math.min(deletedAt - 250, pod.deletion!.earliest);
 }
 

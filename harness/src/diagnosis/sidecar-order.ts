@@ -3,7 +3,10 @@ import type { Ending, Shutdown } from '../analysis/shutdowns.ts';
 import { isRefusal } from '../analysis/infer-pod.ts';
 
 /** The container whose end a pod's failures began with, while one that it served still had time to run. */
-export function earlyLeaver({ pod, deletedAt, endings, main, unlinked }: Shutdown, first: Failed): Ending | undefined {
+export function stoppedTooEarly(
+  { pod, deletedAt, endings, main, unlinked }: Shutdown,
+  first: Failed,
+): Ending | undefined {
   const began = first.at + first.ms;
   // A late watch dates the deletion, and every signal with it, too late by up to this.
   const slackMs = Math.max(250, deletedAt - pod.deletion!.earliest);
@@ -11,16 +14,16 @@ export function earlyLeaver({ pod, deletedAt, endings, main, unlinked }: Shutdow
   // At a low rate the first failure can be a while in coming. That is safe to allow while nothing else has changed.
   const leftThen = ({ signalAt, exit }: Ending): boolean =>
     exit !== undefined && began >= signalAt - slackMs && first.at <= exit.latest + (mainAsleep ? 1500 : 250);
-  const outlives = (ending: Ending, leaver: Ending): boolean =>
-    (ending.exit?.latest ?? Infinity) >= leaver.exit!.earliest;
+  const outlives = (ending: Ending, early: Ending): boolean =>
+    (ending.exit?.latest ?? Infinity) >= early.exit!.earliest;
   const ordinary = endings.filter(({ spec }) => !spec.sidecar);
   if (!isRefusal(first)) {
-    const leaver = ordinary.find((ending) => ending !== main && leftThen(ending) && outlives(main, ending));
+    const early = ordinary.find((ending) => ending !== main && leftThen(ending) && outlives(main, ending));
     // Once both have their signal, a cut is the main container's own doing. So is an error from before the exit, or
     // with no socket between the two.
     const mayNeedIt = first.error === 'status' && !unlinked;
-    const leftFirst = leaver && mainAsleep && leaver.signalAt < main.signalAt - 250;
-    if (leaver && (leftFirst || (mayNeedIt && began >= leaver.exit!.earliest - 100))) return leaver;
+    const leftFirst = early && mainAsleep && early.signalAt < main.signalAt - 250;
+    if (early && (leftFirst || (mayNeedIt && began >= early.exit!.earliest - 100))) return early;
   }
   // A proxy in front of the application, which left while the application's hook still ran.
   const application = ordinary[0]!;

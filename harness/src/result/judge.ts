@@ -13,7 +13,7 @@ import { factsOf, type Facts } from '../analysis/facts.ts';
 import { countRequests, summarize } from '../analysis/requests.ts';
 import { rootFirst, type Cause, type PodResult, type Requests, type ScenarioResult } from './result.ts';
 import type { Shutdown } from '../analysis/shutdowns.ts';
-import { sightAt, unreadyAt } from '../analysis/observations.ts';
+import { observedAt, unreadyAt } from '../analysis/observations.ts';
 
 /** The verdict on a timeline. It reads nothing else, so a stored run is judged as a live one is. */
 export function judge(timeline: Timeline): ScenarioResult {
@@ -93,7 +93,7 @@ function podResult({ pod, stoppedBy, endings, main, duration, deadline, exitAt }
     source: duration.source,
     headroomSeconds: Math.max(0, Math.round((deadline - exitAt) / 100) / 10),
     readinessTurned: unreadyAt(pod) !== undefined,
-    inFlight: Number(sightAt(pod, 'inFlight', main.signalAt) ?? pod.sights.inFlight?.[0]?.value ?? 0),
+    inFlight: Number(observedAt(pod, 'inFlight', main.signalAt) ?? pod.observations.inFlight?.[0]?.value ?? 0),
   };
 }
 
@@ -101,7 +101,7 @@ function notesOf(facts: Facts, { expected, readiness }: Blames, causes: Cause[])
   const { timeline, workload, settings } = facts;
   const hook = causes.some(({ id }) => id === 'hook-failed') ? undefined : hookFailed(facts);
   const odd = facts.shutdowns.find(
-    ({ main, harmed }) => !harmed && main.exit && ![0, 137, 143].includes(main.exit.code),
+    ({ main, killedOnPurpose }) => !killedOnPurpose && main.exit && ![0, 137, 143].includes(main.exit.code),
   );
   const eased = countOf(timeline.all('eased'));
   const span = expected && expected.failures.at(-1)!.at - expected.failures[0]!.at;

@@ -70,9 +70,9 @@ test.each([
   ['another scenario', draining(9000, today), passing({ name: 'api' })],
   ['an inconclusive run', draining(9000, today), inconclusive()],
   ['a run that failed', draining(9000, today), failing()],
-  ['pods that were killed on purpose', draining(9000, today), passing({ harmed: true })],
+  ['pods that were killed on purpose', draining(9000, today), passing({ killedOnPurpose: true })],
   ['itself', passing(), passing()],
-  ['a run, when its own pods were killed on purpose', draining(9000, { ...today, harmed: true }), passing()],
+  ['a run, when its own pods were killed on purpose', draining(9000, { ...today, killedOnPurpose: true }), passing()],
 ])('nothing is compared with %s', (_, current, earlier) => {
   const { verdict, notes } = against(current, earlier).result;
   expect([verdict, notes[0]]).toEqual(['pass', expect.stringMatching(/^Nothing was compared/)]);

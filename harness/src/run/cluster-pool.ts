@@ -13,12 +13,12 @@ import { buildSampleImages } from './sample-images.ts';
 
 interface Stocked {
   cluster: Cluster;
-  /** It goes when the session ends. */
+  /** It goes when the pool ends. */
   temporary: boolean;
 }
 
 /** The clusters that a command's scenarios share. Each is found or made when first needed, and ours go at the end. */
-export class Session implements AsyncDisposable {
+export class ClusterPool implements AsyncDisposable {
   /** The user's context, when the runs are on an existing cluster. */
   readonly context: string | undefined;
   readonly signal: AbortSignal;

@@ -2,11 +2,11 @@ import type { Api } from '../cluster/api/api.ts';
 import type { Cluster } from '../cluster/provision/cluster.ts';
 import type { WorkloadHandle } from '../cluster/api/workload.ts';
 import type { Recording } from '../timeline/timeline.ts';
-import type { Subject } from './prepare.ts';
+import type { PreparedScenario } from './prepare.ts';
 
 /** What every phase of a run works with. */
-export interface Stage {
-  subject: Subject;
+export interface RunContext {
+  prepared: PreparedScenario;
   cluster: Cluster;
   api: Api;
   workload: WorkloadHandle;

@@ -2,27 +2,27 @@ import type { V1Job, V1Pod } from '@kubernetes/client-node';
 import { pathOf } from '../cluster/api/api.ts';
 import { apply } from '../cluster/deploy/apply.ts';
 import { basicPermissions, requirePermissions, type Permission } from '../cluster/deploy/permissions.ts';
-import { place, prepareSite, refuseTrespass, type Placed } from '../cluster/deploy/namespaces.ts';
+import { place, prepareNamespaces, rejectOutsideNamespace, type Placed } from '../cluster/deploy/namespaces.ts';
 import { agentPaths } from '../traffic/agents.ts';
 import { isWorkload, titleOf } from '../manifests/kinds.ts';
 import { formatSeconds } from '../support/duration.ts';
 import { SetupError } from '../support/errors.ts';
 import { poll } from '../support/poll.ts';
 import { guardLive } from './live.ts';
-import type { Stage } from './context.ts';
+import type { RunContext } from './context.ts';
 
-/** Makes room for the run, and arranges for its removal. Gives the function that creates the subject's objects. */
-export async function prepareDeployment(stage: Stage, clusterGoesToo: boolean): Promise<() => Promise<void>> {
-  const { subject, cluster, api, workload, timeline, undo, signal } = stage;
-  const { runId, namespace, scenario, target } = subject;
+/** Makes room for the run, and arranges for its removal. Gives the function that creates the scenario's objects. */
+export async function prepareDeployment(run: RunContext, clusterGoesToo: boolean): Promise<() => Promise<void>> {
+  const { prepared, cluster, api, workload, timeline, undo, signal } = run;
+  const { runId, namespace, scenario, target } = prepared;
   const [dependencies, objects] = await Promise.all([
-    place(api, subject.dependencies, namespace),
-    place(api, subject.manifests, namespace),
+    place(api, prepared.dependencies, namespace),
+    place(api, prepared.manifests, namespace),
   ]);
   const placed = [...dependencies, ...objects];
 
   if (!cluster.own) {
-    for (const each of placed) refuseTrespass(each, namespace);
+    for (const each of placed) rejectOutsideNamespace(each, namespace);
     const creating = placed.flatMap(({ resource }): Permission[] =>
       resource ? [`create ${resource.name}${resource.group && `.${resource.group}`}`] : [],
     );
@@ -47,15 +47,15 @@ export async function prepareDeployment(stage: Stage, clusterGoesToo: boolean): 
       undo,
       autoscaled: target.autoscalers.length > 0,
     });
-  } else await prepareSite({ ...cluster, api }, placed, { runId, namespace, clusterGoesToo, undo, signal });
+  } else await prepareNamespaces({ ...cluster, api }, placed, { runId, namespace, clusterGoesToo, undo, signal });
 
   return async () => {
     const { live, patch, replicas } = scenario.target;
     if (live && patch) await workload.patch(patch);
     if (live && replicas) await workload.patch({ spec: { replicas } });
     const skipped = await apply(api, dependencies, runId, signal);
-    if (dependencies.length > 0) stage.report('waiting for the dependencies');
-    await Promise.all(dependencies.filter(({ resource }) => resource).map((each) => awaitDependency(stage, each)));
+    if (dependencies.length > 0) run.report('waiting for the dependencies');
+    await Promise.all(dependencies.filter(({ resource }) => resource).map((each) => awaitDependency(run, each)));
     skipped.push(...(await apply(api, objects, runId, signal)));
     const needed = skipped.find(
       ({ object }) => object.kind === workload.kind && object.metadata.name === workload.name,
@@ -77,7 +77,7 @@ interface Replicated {
 }
 
 async function awaitDependency(
-  { api, subject, signal }: Stage,
+  { api, prepared, signal }: RunContext,
   { manifest, resource, namespace }: Placed,
 ): Promise<void> {
   const { kind, metadata } = manifest.object;
@@ -92,7 +92,7 @@ async function awaitDependency(
     const { spec, status = {} } = await api.get<Replicated>(path);
     return (status.readyReplicas ?? status.numberReady ?? 0) >= (spec.replicas ?? (status.desiredNumberScheduled || 1));
   };
-  const { readyTimeout } = subject.scenario;
+  const { readyTimeout } = prepared.scenario;
   if (await poll(isReady, readyTimeout, signal, 100)) return;
   throw new SetupError(
     `The dependency ${titleOf(manifest.object)} (${manifest.file}) was not ready within ${formatSeconds(readyTimeout)}.`,

@@ -5,15 +5,15 @@ import { formatSeconds } from '../support/duration.ts';
 import { isServing } from '../timeline/pods.ts';
 import { Stuck } from './halt.ts';
 import { settle } from './settle.ts';
-import type { Stage } from './context.ts';
+import type { RunContext } from './context.ts';
 
 /** For this long after a pod became ready, the kubelet holds its SIGTERM back, which would pass for a hook. */
 const newPodMs = 3200;
 
 /** Applies each fault in turn, and waits for it to settle. */
-export async function applyFaults(stage: Stage): Promise<void> {
-  const { subject, cluster, api, workload, timeline, undo, signal, report } = stage;
-  const { faults, repeat, readyTimeout } = subject.scenario;
+export async function applyFaults(run: RunContext): Promise<void> {
+  const { prepared, cluster, api, workload, timeline, undo, signal, report } = run;
+  const { faults, repeat, readyTimeout } = prepared.scenario;
 
   const context: FaultContext = {
     workload,
@@ -22,9 +22,9 @@ export async function applyFaults(stage: Stage): Promise<void> {
     kindNodes: cluster.own ? cluster.nodes : [],
     timeline,
     undo,
-    imageName: subject.imageName,
+    imageName: prepared.imageName,
     pods: () => timeline.pods.all().filter(isServing),
-    settle: () => settle(stage),
+    settle: () => settle(run),
     async until(what, holds) {
       if (!(await timeline.until(holds, readyTimeout, signal)))
         throw new Stuck(`The run waited ${formatSeconds(readyTimeout)} for ${what}.`);
@@ -37,18 +37,18 @@ export async function applyFaults(stage: Stage): Promise<void> {
       report(fault.name);
       timeline.record('fault', { name: fault.name });
       await fault.run(context);
-      await settle(stage);
+      await settle(run);
       timeline.record('settled', {});
     },
   };
   for (let round = 0; round < repeat; round++) {
     for (const fault of faults) await (fault.isSeries ? fault.run(context) : context.apply(fault));
   }
-  await restIfInDoubt(stage);
+  await restIfInDoubt(run);
 }
 
 /** Failures on undisturbed pods may be the service's habit, too rare for the baseline. If so, they go on at rest. */
-async function restIfInDoubt({ timeline, signal }: Stage): Promise<void> {
+async function restIfInDoubt({ timeline, signal }: RunContext): Promise<void> {
   const facts = factsOf(timeline);
   const { unexplained, 'errors-while-draining': draining } = blameFailures(facts);
   // An error or two may have met a shutdown by chance.

@@ -1,7 +1,7 @@
 import { Unhealthy } from '../traffic/warm-up.ts';
 import { messageOf, SetupError } from '../support/errors.ts';
 import type { Recording } from '../timeline/timeline.ts';
-import type { Subject } from './prepare.ts';
+import type { PreparedScenario } from './prepare.ts';
 
 /** The workload did not get to where it should in time. */
 export class Stuck extends Error {}
@@ -9,7 +9,7 @@ export class Stuck extends Error {}
 /** Records why the run cannot go on. What is no matter of the workload or the environment is thrown on. */
 export function recordHalt(
   error: unknown,
-  { redact }: Pick<Subject, 'redact'>,
+  { redact }: Pick<PreparedScenario, 'redact'>,
   timeline: Recording,
   interrupt: AbortSignal,
 ): void {

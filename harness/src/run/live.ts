@@ -1,5 +1,5 @@
 import { ignoring, pathOf, type Api } from '../cluster/api/api.ts';
-import { leaveNote, undoAll, type Undo } from '../cluster/deploy/leftovers.ts';
+import { saveUndo, undoAll, type Undo } from '../cluster/deploy/leftovers.ts';
 import { basicPermissions, requirePermissions } from '../cluster/deploy/permissions.ts';
 import { workloadPath, type WorkloadHandle } from '../cluster/api/workload.ts';
 import { kindNamed } from '../manifests/kinds.ts';
@@ -7,30 +7,30 @@ import { manifestOf } from '../manifests/read/objects.ts';
 import type { KubeObject, Manifest } from '../manifests/types.ts';
 import type { ParsedScenario } from '../scenario/schema.ts';
 import { InputError } from '../support/errors.ts';
-import type { Session } from './cluster-pool.ts';
+import type { ClusterPool } from './cluster-pool.ts';
 
 export const liveKind = (name: string): string | undefined => kindNamed(/^(.*?)\//.exec(name)?.[1] ?? '');
 
 /** A running workload and what surrounds it, as manifests. */
 export async function readLive(
   options: ParsedScenario['target'],
-  session: Session,
+  clusters: ClusterPool,
 ): Promise<{ namespace: string; manifests: Manifest[] }> {
   const [kind, name] = [liveKind(options.live!), options.live!.split('/')[1]];
   if (!kind || !name)
     throw new InputError(
       `${options.live} is not a workload. Name it as deployment/NAME, statefulset/NAME or daemonset/NAME.`,
     );
-  if (!session.context)
+  if (!clusters.context)
     throw new InputError(
       `${options.live} names a live workload, which needs --context NAME. no502 never uses the current context.`,
     );
   if (options.with.length > 0 || Object.keys(options.images).length > 0) {
     throw new InputError('A live workload is tested among what runs there: --image and --with are for manifests.');
   }
-  const cluster = (await session.existing())!;
+  const cluster = (await clusters.existing())!;
   const { api } = cluster;
-  const namespace = options.namespace ?? api.config.getContextObject(session.context)!.namespace ?? 'default';
+  const namespace = options.namespace ?? api.config.getContextObject(clusters.context)!.namespace ?? 'default';
   const resource = `${kind.toLowerCase()}s.apps`;
   await requirePermissions(cluster, namespace, [
     ...basicPermissions,
@@ -40,7 +40,7 @@ export async function readLive(
   ]);
   const workload = await api.get<KubeObject>(workloadPath(namespace, kind, name)).catch(ignoring(404));
   if (!workload)
-    throw new InputError(`There is no ${options.live} in namespace ${namespace} of context ${session.context}.`);
+    throw new InputError(`There is no ${options.live} in namespace ${namespace} of context ${clusters.context}.`);
 
   // All but the Services only refine the run, so it goes on without the permission to read them.
   const list = async (apiVersion: string, kind: string, plural: string): Promise<KubeObject[]> => {
@@ -89,5 +89,5 @@ export async function guardLive(
     await undoAll(cleaner, steps);
     await cleaner.delete(pathOf(workload.namespace, 'configmaps', name));
   });
-  await leaveNote(cleaner, workload.namespace, name, options.runId, steps).catch(ignoring(409));
+  await saveUndo(cleaner, workload.namespace, name, options.runId, steps).catch(ignoring(409));
 }

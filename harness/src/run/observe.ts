@@ -1,19 +1,25 @@
 import type { V1Pod } from '@kubernetes/client-node';
 import { obstacleOfEvent, obstacleOfPod } from '../cluster/observe/obstacles.ts';
-import { Observer } from '../cluster/observe/cluster-watcher.ts';
+import { ClusterWatcher } from '../cluster/observe/cluster-watcher.ts';
 import { runLabel } from '../cluster/api/owner.ts';
-import type { Stage } from './context.ts';
+import type { RunContext } from './context.ts';
 
 /** The scheduler may need a moment, or room that a terminating pod still holds. */
 const obstacleMs = 2000;
 
 /** Starts the watches, and halts the run when the environment keeps one of its pods from starting. */
-export async function observe({ subject, cluster, workload, timeline, lifetime }: Stage): Promise<Observer> {
-  const { scenario, target, redact, runId } = subject;
+export async function observe({
+  prepared,
+  cluster,
+  workload,
+  timeline,
+  lifetime,
+}: RunContext): Promise<ClusterWatcher> {
+  const { scenario, target, redact, runId } = prepared;
   const live = scenario.target.live !== undefined;
   const owns = (pod: V1Pod): boolean => workload.owns(pod);
   const service = target.service?.manifest.object.metadata.name;
-  const observer = new Observer(
+  const watcher = new ClusterWatcher(
     cluster,
     { namespace: workload.namespace, owns, service, redact: live ? undefined : redact },
     timeline,
@@ -31,7 +37,7 @@ export async function observe({ subject, cluster, workload, timeline, lifetime }
   }, 200);
   lifetime.addEventListener('abort', () => clearInterval(timer));
 
-  await observer.start({
+  await watcher.start({
     pod(pod, gone) {
       const { uid = '', labels, ownerReferences, deletionTimestamp } = pod.metadata!;
       const isJob = ownerReferences?.some(({ kind }) => kind === 'Job');
@@ -49,5 +55,5 @@ export async function observe({ subject, cluster, workload, timeline, lifetime }
       if (reason) halt(reason);
     },
   });
-  return observer;
+  return watcher;
 }

@@ -20,10 +20,10 @@ import { readLive } from './live.ts';
 import { redactor } from './redact.ts';
 import { refuseMissing, refuseUntestable } from './refusals.ts';
 import { sampleSwaps } from './sample-images.ts';
-import type { Session } from './cluster-pool.ts';
+import type { ClusterPool } from './cluster-pool.ts';
 
 /** A scenario with its manifests read and checked: all that can be known before a cluster starts. */
-export interface Subject {
+export interface PreparedScenario {
   name: string;
   runId: string;
   scenario: ParsedScenario;
@@ -53,10 +53,10 @@ const defaultLagMs = 4000;
 const shortPath = (path: string): string =>
   isAbsolute(path) && !relative('.', path).startsWith('..') ? relative('.', path) || '.' : path;
 
-export async function prepareSubject(scenario: ParsedScenario, session: Session): Promise<Subject> {
+export async function prepareScenario(scenario: ParsedScenario, clusters: ClusterPool): Promise<PreparedScenario> {
   const { target: options, faults } = scenario;
   const runId = newRunId();
-  const live = options.live === undefined ? undefined : await readLive(options, session);
+  const live = options.live === undefined ? undefined : await readLive(options, clusters);
   if (!live && options.namespace)
     throw new InputError('--namespace is for a live workload. Manifests get a namespace of their own.');
   const namespace = live?.namespace ?? `no502-${runId}`;
@@ -77,12 +77,12 @@ export async function prepareSubject(scenario: ParsedScenario, session: Session)
   const target = findTarget(written, choice);
   if (target.serving && options.https !== undefined) target.serving.tls = options.https;
   if (target.replicas !== undefined) target.replicas = options.replicas ?? target.replicas;
-  refuseUntestable(scenario, target, session);
-  if (!session.context) refuseMissing([...dependencies, ...written]);
+  refuseUntestable(scenario, target, clusters);
+  if (!clusters.context) refuseMissing([...dependencies, ...written]);
 
   const swaps = { ...stockImageSwaps(), ...sampleSwaps(workload.file), ...options.images };
   const swapped = (image: string): string => (Object.hasOwn(swaps, image) ? swaps[image]! : image);
-  const imageName = (image: string): string => (session.context ? swapped(image) : nameOnNode(swapped(image)));
+  const imageName = (image: string): string => (clusters.context ? swapped(image) : nameOnNode(swapped(image)));
   const applied = live ? [] : written.filter((manifest) => !target.autoscalers.includes(manifest));
   const named = [...imagesIn([...dependencies, ...applied]), ...faults.flatMap(({ images = [] }) => images)];
   const unused = Object.keys(options.images).find((image) => !named.includes(image));
@@ -94,7 +94,7 @@ export async function prepareSubject(scenario: ParsedScenario, session: Session)
     if (manifest === target.workload) Object.assign((object as typeof patched).spec, { replicas: target.replicas });
     for (const container of containersOf(podSpecOf(object) ?? {})) {
       container.image &&= imageName(container.image);
-      if (!session.context) fitForKind(container);
+      if (!clusters.context) fitForKind(container);
     }
     return { ...manifest, object };
   };

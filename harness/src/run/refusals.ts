@@ -3,13 +3,13 @@ import { missingReferences } from '../manifests/references.ts';
 import type { Manifest, Target } from '../manifests/types.ts';
 import type { ParsedScenario } from '../scenario/schema.ts';
 import { InputError } from '../support/errors.ts';
-import type { Session } from './cluster-pool.ts';
+import type { ClusterPool } from './cluster-pool.ts';
 
 /** Refuses, before any cluster starts, what no run could test. */
 export function refuseUntestable(
   { faults, ledger }: ParsedScenario,
   { workload, replicas, service }: Target,
-  session: Session,
+  clusters: ClusterPool,
 ): void {
   const { kind, metadata, spec } = workload.object;
   if (replicas === 0)
@@ -21,7 +21,7 @@ export function refuseUntestable(
       `${cite(workload, ['spec', 'paused'])}: ${kind} ${metadata.name} is paused, so it cannot roll out.`,
     );
   if (ledger && !service) throw new InputError(`A ledger needs a Service, and none selects ${metadata.name}.`);
-  const shared = session.context && faults.find(({ ownClusterOnly }) => ownClusterOnly);
+  const shared = clusters.context && faults.find(({ ownClusterOnly }) => ownClusterOnly);
   if (shared)
     throw new InputError(
       `The fault "${shared.name}" changes what others share, so it runs only on no502's own cluster. Leave --context out.`,

@@ -2,7 +2,7 @@ import type { Plan } from '../../wire/plan.ts';
 import { WorkloadHandle } from '../cluster/api/workload.ts';
 import { agentImages } from '../traffic/agent-pod.ts';
 import { startAgents } from '../traffic/agents.ts';
-import { feed, witnessPlan } from '../traffic/feed.ts';
+import { feed, pollPlan } from '../traffic/feed.ts';
 import { messageOf } from '../support/errors.ts';
 import { isCurrent } from '../timeline/pods.ts';
 import type { Recording } from '../timeline/timeline.ts';
@@ -10,30 +10,30 @@ import { prepareDeployment } from './deploy.ts';
 import { applyFaults } from './faults.ts';
 import { recordHalt } from './halt.ts';
 import { observe } from './observe.ts';
-import type { Session } from './cluster-pool.ts';
+import type { ClusterPool } from './cluster-pool.ts';
 import { awaitPods } from './settle.ts';
-import type { Stage } from './context.ts';
-import type { Subject } from './prepare.ts';
+import type { RunContext } from './context.ts';
+import type { PreparedScenario } from './prepare.ts';
 import { stopTraffic, takeBaseline, warmUp } from './traffic.ts';
 import { workloadFacts } from './workload-facts.ts';
 
 export interface RecordOptions {
   report(this: void, step: string): void;
-  /** No other scenario shares the session, so a temporary cluster goes when this one ends. */
+  /** No other scenario shares the pool, so a temporary cluster goes when this one ends. */
   alone: boolean;
 }
 
 /** Records one scenario from start to end, and cleans up. Whatever stops it early is recorded too. */
 export async function recordScenario(
-  subject: Subject,
-  session: Session,
+  prepared: PreparedScenario,
+  clusters: ClusterPool,
   timeline: Recording,
   options: RecordOptions,
 ): Promise<void> {
-  const { scenario, target, notes, lagMs } = subject;
+  const { scenario, target, notes, lagMs } = prepared;
   const { shutdown: shutdownMs, headroom: headroomMs, p99: p99Ms } = scenario.limits;
   const [halted, over] = [new AbortController(), new AbortController()];
-  const signal = AbortSignal.any([session.signal, halted.signal]);
+  const signal = AbortSignal.any([clusters.signal, halted.signal]);
   using _halts = timeline.listen((entry) => {
     if (entry.kind !== 'halt') return;
     halted.abort();
@@ -50,19 +50,19 @@ export async function recordScenario(
     // On a single node, a DaemonSet that loses a pod has none left, however sound it is.
     const fewest = target.workload.object.kind === 'DaemonSet' && target.service ? 2 : 1;
     const nodes = Math.max(fewest, scenario.nodes, ...scenario.faults.map((fault) => fault.nodes ?? 1));
-    const { cluster, temporary } = await session.cluster(subject.images, nodes, options.report);
+    const { cluster, temporary } = await clusters.cluster(prepared.images, nodes, options.report);
     const api = cluster.api.until(signal);
     const { gitVersion: version } = await api.get<{ gitVersion: string }>('/version');
     timeline.record('cluster', { name: cluster.name, version });
     const { object } = target.workload;
-    const workload = new WorkloadHandle(api, object, object.metadata.namespace || subject.namespace);
-    const lifetime = AbortSignal.any([session.signal, over.signal]);
+    const workload = new WorkloadHandle(api, object, object.metadata.namespace || prepared.namespace);
+    const lifetime = AbortSignal.any([clusters.signal, over.signal]);
     await perform(
-      { subject, cluster, api, workload, timeline, undo, signal, lifetime, report: options.report },
+      { prepared, cluster, api, workload, timeline, undo, signal, lifetime, report: options.report },
       temporary && options.alone,
     );
   } catch (error) {
-    recordHalt(error, subject, timeline, session.signal);
+    recordHalt(error, prepared, timeline, clusters.signal);
   } finally {
     over.abort();
     options.report('cleaning up');
@@ -74,38 +74,38 @@ export async function recordScenario(
   }
 }
 
-async function perform(stage: Stage, clusterGoesToo: boolean): Promise<void> {
-  const { subject, cluster, workload, timeline, undo, lifetime, report } = stage;
-  const { scenario, target, runId } = subject;
+async function perform(run: RunContext, clusterGoesToo: boolean): Promise<void> {
+  const { prepared, cluster, workload, timeline, undo, lifetime, report } = run;
+  const { scenario, target, runId } = prepared;
   report(scenario.target.live ? 'starting the agent' : 'deploying');
-  const deploy = await prepareDeployment(stage, clusterGoesToo);
-  const observer = await observe(stage);
-  const site = { api: cluster.api.until(lifetime), namespace: workload.namespace, runId, timeline, lifetime };
-  const starting = startAgents(site, scenario.agents, agentImages(scenario.agents).map(subject.imageName));
+  const deploy = await prepareDeployment(run, clusterGoesToo);
+  const watcher = await observe(run);
+  const placement = { api: cluster.api.until(lifetime), namespace: workload.namespace, runId, timeline, lifetime };
+  const starting = startAgents(placement, scenario.agents, agentImages(scenario.agents).map(prepared.imageName));
   // Its failure is met below, where it is awaited.
   starting.catch(() => {});
 
   let plan: Plan | undefined;
   try {
     await deploy();
-    const [agents] = await Promise.all([starting, awaitPods(stage)]);
-    undo.use(feed(agents, timeline, observer.addresses, witnessPlan(target, scenario.target, subject.requests)));
+    const [agents] = await Promise.all([starting, awaitPods(run)]);
+    undo.use(feed(agents, timeline, watcher.addresses, pollPlan(target, scenario.target, prepared.requests)));
     if (target.service) {
       report('taking a baseline');
-      plan = await warmUp(stage, agents[0]!);
-      await takeBaseline(stage, agents, plan);
+      plan = await warmUp(run, agents[0]!);
+      await takeBaseline(run, agents, plan);
     }
-    await applyFaults(stage);
+    await applyFaults(run);
   } catch (error) {
-    recordHalt(error, subject, timeline, lifetime);
+    recordHalt(error, prepared, timeline, lifetime);
   }
 
   lifetime.throwIfAborted();
   const troubled = timeline.pods
     .all()
-    .filter((pod) => isCurrent(pod) && (stage.signal.aborted || pod.crashes.length > 0));
-  await Promise.all([starting.then((agents) => stopTraffic(stage, agents, plan)), observer.examiner.collect(troubled)]);
-  for (const [name, check] of stage.signal.aborted ? [] : Object.entries(scenario.checks)) {
+    .filter((pod) => isCurrent(pod) && (run.signal.aborted || pod.crashes.length > 0));
+  await Promise.all([starting.then((agents) => stopTraffic(run, agents, plan)), watcher.diagnostics.collect(troubled)]);
+  for (const [name, check] of run.signal.aborted ? [] : Object.entries(scenario.checks)) {
     timeline.record('check', { name, problem: await Promise.try(check, timeline).catch(messageOf) });
   }
   timeline.record('end', {});

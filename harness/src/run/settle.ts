@@ -6,7 +6,7 @@ import { plural } from '../support/text.ts';
 import { sliceMs } from '../timeline/entries.ts';
 import { isCurrent, isServing, type Pod } from '../timeline/pods.ts';
 import { Stuck } from './halt.ts';
-import type { Stage } from './context.ts';
+import type { RunContext } from './context.ts';
 
 /** After this many restarts the kubelet's back-off is longer than the wait is worth. */
 const hopelessRestarts = 3;
@@ -14,8 +14,8 @@ const hopelessRestarts = 3;
 const tryingMs = 30_000;
 
 /** Waits until every old pod is gone and every new one is ready. The deadline runs from the last progress. */
-export async function awaitPods({ workload, timeline, subject, signal }: Stage): Promise<void> {
-  const { readyTimeout } = subject.scenario;
+export async function awaitPods({ workload, timeline, prepared, signal }: RunContext): Promise<void> {
+  const { readyTimeout } = prepared.scenario;
   const startedAt = timeline.now();
   const present = (): Pod[] => timeline.pods.all().filter(({ goneAt }) => goneAt === undefined);
   const looksWhole = (): boolean => present().length > 0 && present().every(isServing);
@@ -62,19 +62,19 @@ export async function awaitPods({ workload, timeline, subject, signal }: Stage):
 }
 
 /** Waits until the Service lists every pod. */
-export function awaitListing({ timeline, subject, signal }: Stage): Promise<boolean> {
+export function awaitListing({ timeline, prepared, signal }: RunContext): Promise<boolean> {
   const isListed = (pod: Pod): boolean =>
     !isCurrent(pod) || (timeline.last('endpoints')?.ready.includes(pod.id) ?? false);
-  return timeline.until(() => timeline.pods.all().every(isListed), subject.scenario.readyTimeout, signal);
+  return timeline.until(() => timeline.pods.all().every(isListed), prepared.scenario.readyTimeout, signal);
 }
 
 /** Waits until a fault has had its whole effect: old pods gone, new pods ready and tried, routes caught up. */
-export async function settle(stage: Stage): Promise<void> {
-  const { timeline, subject, signal } = stage;
-  await awaitPods(stage);
-  if (!subject.target.service) return;
-  if (!(await awaitListing(stage))) throw new Stuck('The Service does not list the new pods.');
-  const caughtUpAt = timeline.last('endpoints')!.at + subject.lagMs + sliceMs;
+export async function settle(run: RunContext): Promise<void> {
+  const { timeline, prepared, signal } = run;
+  await awaitPods(run);
+  if (!prepared.target.service) return;
+  if (!(await awaitListing(run))) throw new Stuck('The Service does not list the new pods.');
+  const caughtUpAt = timeline.last('endpoints')!.at + prepared.lagMs + sliceMs;
   await timeline.until(() => timeline.now() >= caughtUpAt, Infinity, signal);
   const isTried = (pod: Pod): boolean => !isCurrent(pod) || (pod.servedAt ?? -Infinity) >= pod.listedAt! - sliceMs;
   await timeline.until(() => timeline.pods.all().every(isTried), tryingMs, signal);

@@ -12,8 +12,8 @@ import { Recording, type Timeline } from '../timeline/timeline.ts';
 import { makeRunFolder, timelineFile } from './folder.ts';
 import { withoutHeaderValues } from './redact.ts';
 import { recordScenario } from './scenario.ts';
-import { Session } from './cluster-pool.ts';
-import { prepareSubject, type Subject } from './prepare.ts';
+import { ClusterPool } from './cluster-pool.ts';
+import { prepareScenario, type PreparedScenario } from './prepare.ts';
 
 /** Follows one scenario while it runs. It is disposed of when the scenario ends. */
 export interface Follower extends Disposable {
@@ -44,30 +44,30 @@ export interface Run {
 
 /** Runs scenarios to their verdict, and stores the timelines and reports. Bad input is thrown as an InputError. */
 export async function runScenarios(scenarios: Scenario[], options: RunOptions = {}): Promise<Run> {
-  await using session = openSession(options);
-  return await runSubjects(
+  await using clusters = openClusters(options);
+  return await runPrepared(
     await prepareAll(
       scenarios.map((scenario) => parseScenario(scenario)),
-      session,
+      clusters,
     ),
-    session,
+    clusters,
     options,
   );
 }
 
-export const openSession = ({ context, signal = new AbortController().signal }: RunOptions): Session =>
-  new Session(context, signal);
+export const openClusters = ({ context, signal = new AbortController().signal }: RunOptions): ClusterPool =>
+  new ClusterPool(context, signal);
 
 /** Reads every scenario's input, so that a mistake in the last one does not wait for the others to run. */
-export async function prepareAll(scenarios: ParsedScenario[], session: Session): Promise<Subject[]> {
-  const subjects: Subject[] = [];
-  for (const scenario of scenarios) subjects.push(await prepareSubject(scenario, session));
-  return subjects;
+export async function prepareAll(scenarios: ParsedScenario[], clusters: ClusterPool): Promise<PreparedScenario[]> {
+  const preparedScenarios: PreparedScenario[] = [];
+  for (const scenario of scenarios) preparedScenarios.push(await prepareScenario(scenario, clusters));
+  return preparedScenarios;
 }
 
 /** Makes a timeline that is stored as it is recorded, and gives it to `record`. */
 export async function recordStored(
-  { name, redact }: Pick<Subject, 'name' | 'redact'>,
+  { name, redact }: Pick<PreparedScenario, 'name' | 'redact'>,
   file: string,
   { args, follow }: RunOptions,
   record: (timeline: Recording, report: (step: string) => void) => Promise<void>,
@@ -86,18 +86,24 @@ export async function conclude(timelines: Timeline[], folder: string): Promise<R
   return { result, folder, timelines, unwritten: await writeReports(folder, result, timelines) };
 }
 
-/** `more` says that the session goes on to other runs. */
-export async function runSubjects(
-  subjects: Subject[],
-  session: Session,
+/** `more` says that the pool goes on to other runs. */
+export async function runPrepared(
+  preparedScenarios: PreparedScenario[],
+  clusters: ClusterPool,
   options: RunOptions,
   more = false,
 ): Promise<Run> {
-  const folder = makeRunFolder(options.out, subjects.length === 1 ? subjects[0]!.name : `${subjects.length}-scenarios`);
-  const alone = subjects.length === 1 && !more;
-  const timelines = await inParallel(subjects, options.jobs ?? 1, (subject, index) =>
-    recordStored(subject, timelineFile(folder, subject.name, index, subjects.length), options, (timeline, report) =>
-      recordScenario(subject, session, timeline, { report, alone }),
+  const folder = makeRunFolder(
+    options.out,
+    preparedScenarios.length === 1 ? preparedScenarios[0]!.name : `${preparedScenarios.length}-scenarios`,
+  );
+  const alone = preparedScenarios.length === 1 && !more;
+  const timelines = await inParallel(preparedScenarios, options.jobs ?? 1, (prepared, index) =>
+    recordStored(
+      prepared,
+      timelineFile(folder, prepared.name, index, preparedScenarios.length),
+      options,
+      (timeline, report) => recordScenario(prepared, clusters, timeline, { report, alone }),
     ),
   );
   return conclude(timelines, folder);

@@ -9,7 +9,7 @@ import { poll } from '../support/poll.ts';
 import type { Route } from '../timeline/entries.ts';
 import { isServing } from '../timeline/pods.ts';
 import { awaitListing } from './settle.ts';
-import type { Stage } from './context.ts';
+import type { RunContext } from './context.ts';
 
 function addressOfUrl(text: string): Plan['url'] {
   const { hostname, port, protocol, pathname } = new URL(text);
@@ -23,13 +23,13 @@ function addressOfUrl(text: string): Plan['url'] {
 }
 
 /** Waits for one success from each pod and on each route, and settles what to send and how fast. */
-export async function warmUp(stage: Stage, agent: Agent): Promise<Plan> {
-  const { subject, api, workload, timeline, signal } = stage;
-  const { scenario, target, runId } = subject;
+export async function warmUp(run: RunContext, agent: Agent): Promise<Plan> {
+  const { prepared, api, workload, timeline, signal } = run;
+  const { scenario, target, runId } = prepared;
   const { port: podPort, tls, container } = target.serving!;
   const [found, listed] = await Promise.all([
     api.get<V1Service>(pathOf(workload.namespace, 'services', target.service!.manifest.object.metadata.name)),
-    awaitListing(stage),
+    awaitListing(run),
   ]);
   if (!listed) throw new Unhealthy('The Service does not list the pods, though they are ready.');
   const pods = timeline.pods.all().filter(isServing);
@@ -44,13 +44,13 @@ export async function warmUp(stage: Stage, agent: Agent): Promise<Plan> {
     timeoutMs: scenario.requestTimeout,
     patienceMs,
     keyPrefix: `${runId}-warm`,
-    mostRate: subject.mostRate,
+    mostRate: prepared.mostRate,
     signal,
   };
 
   const byPod = await Promise.all(
     pods.map(({ state }, index) =>
-      Promise.all(subject.requests.map((draft) => firstSuccess(warming, state.name, addresses[index]!, draft))),
+      Promise.all(prepared.requests.map((draft) => firstSuccess(warming, state.name, addresses[index]!, draft))),
     ),
   );
   const requests = byPod[0]!.map((request, index) => ({
@@ -61,14 +61,14 @@ export async function warmUp(stage: Stage, agent: Agent): Promise<Plan> {
   const first = { ...requests[0]!, paths: [requests[0]!.path] };
   const { host: _, ...headers } = first.headers;
   const [rate] = await Promise.all([
-    subject.rate ?? sustainableRate(warming, addresses[0]!, requests, pods.length),
+    prepared.rate ?? sustainableRate(warming, addresses[0]!, requests, pods.length),
     // Until kube-proxy has written its rules, a connection to the Service hangs.
     poll(async () => (await agent.call('knock', service, 100)) === 'open', patienceMs, signal, 10).then(() =>
       firstSuccess(warming, 'the Service', service, first),
     ),
     url && firstSuccess(warming, url.host, url, { ...first, headers, paths: [url.prefix + first.path] }),
   ]);
-  if (subject.rate === undefined && rate < subject.mostRate) {
+  if (prepared.rate === undefined && rate < prepared.mostRate) {
     timeline.record('note', {
       text: `The rate was lowered to ${rate} a second: half of what the service was measured to hold with one pod gone.`,
     });
@@ -77,7 +77,7 @@ export async function warmUp(stage: Stage, agent: Agent): Promise<Plan> {
   const { load: bulkRate, requestTimeout: timeoutMs } = scenario;
   // A service that falls behind, on a busy machine for one, must not be driven into timeouts by a rate of our choosing.
   const easeAt =
-    (scenario.ease ?? subject.rate === undefined)
+    (scenario.ease ?? prepared.rate === undefined)
       ? Math.max(16, Math.ceil(((rate / routes.length) * meanRestMs(requests) * 3) / 1000))
       : undefined;
   return {
@@ -91,14 +91,14 @@ export async function warmUp(stage: Stage, agent: Agent): Promise<Plan> {
     tls,
     service,
     url,
-    lagMs: subject.lagMs,
+    lagMs: prepared.lagMs,
     timeoutMs,
   };
 }
 
 /** Starts the load, shared among the agents, and takes the baseline. */
 export async function takeBaseline(
-  { timeline, signal }: Pick<Stage, 'timeline' | 'signal'>,
+  { timeline, signal }: Pick<RunContext, 'timeline' | 'signal'>,
   agents: Agent[],
   plan: Plan,
   baselineRequests = 50,
@@ -129,12 +129,12 @@ export async function takeBaseline(
 
 /** Stops the load, waits for what is in flight, and reads the ledger back. */
 export async function stopTraffic(
-  { subject, timeline, signal }: Stage,
+  { prepared, timeline, signal }: RunContext,
   agents: Agent[],
   plan: Plan | undefined,
 ): Promise<void> {
   const stopped = await Promise.all(agents.map((agent) => agent.call('stop')));
-  const { ledger } = subject.scenario;
+  const { ledger } = prepared.scenario;
   if (!ledger || !plan || signal.aborted) return;
   const writes = stopped.flatMap((own, index) =>
     own.map((write) => ({ ...write, at: Math.round(write.at - agents[index]!.offsetMs) })),

@@ -25,8 +25,8 @@ export interface EntryKinds {
   endpoints: { ready: string[] };
   event: { pod: string; container?: string; reason: string; message: string };
   log: { pod: string; container: string; line: string };
-  /** What the witness saw, recorded when it changes. */
-  sight: { pod: string; of: Sighted; value: number | string };
+  /** What the poller saw, recorded when it changes. */
+  sight: { pod: string; of: Observable; value: number | string };
   /** Whether the first process of an overdue container has a handler for SIGTERM. */
   process: { pod: string; container: string; command: string; handlesSignal: boolean };
   /** Whether a pod under load had any socket by which one of its containers could reach another. */
@@ -63,7 +63,7 @@ export const sliceMs = 100;
 
 export type Route = 'new' | 'kept' | 'gateway' | 'bulk' | 'url';
 
-export type Sighted = 'port' | 'answer' | 'ready' | 'live' | 'metric' | 'keepalive' | 'inFlight';
+export type Observable = 'port' | 'answer' | 'ready' | 'live' | 'metric' | 'keepalive' | 'inFlight';
 
 export interface Failure {
   route: Route;

@@ -1,4 +1,4 @@
-import type { ContainerSpec, Entry, Exit, PodState, Sighted } from './entries.ts';
+import type { ContainerSpec, Entry, Exit, PodState, Observable } from './entries.ts';
 
 /** All that a timeline says of one pod. */
 export interface Pod {
@@ -20,7 +20,7 @@ export interface Pod {
   exits: Map<string, Exit & { seenAt: number }>;
   /** Exits that the kubelet restarted the container from. */
   crashes: (Exit & { container: string })[];
-  sights: Partial<Record<Sighted, Entry<'sight'>[]>>;
+  observations: Partial<Record<Observable, Entry<'sight'>[]>>;
   events: Entry<'event'>[];
   logs: Entry<'log'>[];
 }
@@ -59,7 +59,7 @@ export class Pods {
     if (entry.kind === 'served') {
       pod.firstServedAt = Math.min(pod.firstServedAt ?? Infinity, entry.at);
       pod.servedAt = Math.max(pod.servedAt ?? 0, entry.at);
-    } else if (entry.kind === 'sight') insertInOrder((pod.sights[entry.of] ??= []), entry);
+    } else if (entry.kind === 'sight') insertInOrder((pod.observations[entry.of] ??= []), entry);
     else if (entry.kind === 'event') insertInOrder(pod.events, entry);
     else if (entry.kind === 'log') insertInOrder(pod.logs, entry);
   }
@@ -102,7 +102,7 @@ export class Pods {
       listedAt: this.#listed.has(state.pod) ? state.at : undefined,
       exits: new Map(),
       crashes: [],
-      sights: {},
+      observations: {},
       events: [],
       logs: [],
     };

@@ -11,7 +11,7 @@ import { agentFiles, agentName, agentPod, type AgentOptions } from './agent-pod.
 import type { Agent } from './agent.ts';
 import { AgentLink } from './link.ts';
 
-export interface AgentSite {
+export interface AgentPlacement {
   api: Api;
   namespace: string;
   runId: string;
@@ -28,17 +28,21 @@ export const agentPaths = (namespace: string, runId: string, { count }: AgentOpt
   ...Array.from({ length: count }, (_, index) => pathOf(namespace, 'pods', agentName(runId, index))),
 ];
 
-export async function startAgents(site: AgentSite, options: AgentOptions, images: string[]): Promise<Agent[]> {
-  const { api, namespace, runId } = site;
+export async function startAgents(
+  placement: AgentPlacement,
+  options: AgentOptions,
+  images: string[],
+): Promise<Agent[]> {
+  const { api, namespace, runId } = placement;
   await api.create(pathOf(namespace, 'configmaps'), await agentFiles(runId)).catch(ignoring(409));
   const start = async (index: number): Promise<Agent> => {
     await api.create(pathOf(namespace, 'pods'), agentPod(runId, index, options, images)).catch(ignoring(409));
-    return connect(site, agentName(runId, index));
+    return connect(placement, agentName(runId, index));
   };
   return Promise.all(Array.from({ length: options.count }, (_, index) => start(index)));
 }
 
-async function connect({ api, namespace, timeline, lifetime }: AgentSite, name: string): Promise<Agent> {
+async function connect({ api, namespace, timeline, lifetime }: AgentPlacement, name: string): Promise<Agent> {
   async function isRunning(): Promise<boolean> {
     const pod = await api.get<V1Pod>(pathOf(namespace, 'pods', name)).catch(ignoring(404));
     if (!pod || pod.metadata!.deletionTimestamp) throw new SetupError(`The agent's pod ${name} was deleted.`);

@@ -9,6 +9,6 @@ test.for([
   ['a container with no hook beside it', [sleeps(10), {}], 60, -1000],
   ['a command that sleeps, and may fail to', [{ hook: { action: 'sleep 10', seconds: 10 } }], 60, -1000],
   ['a command that is named sleep', [{ hook: { action: 'sleep' } }], 60, -1000],
-])('with %s, the witness starts in time', ([, specs, grace, ms]) => {
+])('with %s, the poller starts in time', ([, specs, grace, ms]) => {
   expect(watchedFrom({ specs, deletion: { earliest: 0, graceMs: grace * 1000 } })).toBe(ms);
 });

@@ -1,4 +1,4 @@
-import type { WatchedPod, WitnessPlan } from '../../wire/plan.ts';
+import type { WatchedPod, PollPlan } from '../../wire/plan.ts';
 import type { Target } from '../manifests/types.ts';
 import type { ParsedScenario } from '../scenario/schema.ts';
 import type { Pod } from '../timeline/pods.ts';
@@ -6,13 +6,13 @@ import type { Recording } from '../timeline/timeline.ts';
 import type { Agent } from './agent.ts';
 import type { Draft } from './requests.ts';
 
-type Witnessed = Pick<Target, 'serving' | 'readiness' | 'liveness' | 'metrics' | 'host'>;
+type Polled = Pick<Target, 'serving' | 'readiness' | 'liveness' | 'metrics' | 'host'>;
 
-export function witnessPlan(
-  target: Witnessed,
+export function pollPlan(
+  target: Polled,
   options: Pick<ParsedScenario['target'], 'shutdownMetric' | 'metricsPort'>,
   [first]: Draft[],
-): WitnessPlan | undefined {
+): PollPlan | undefined {
   const { serving, readiness, liveness, metrics, host } = target;
   const port = serving?.port ?? readiness?.port ?? liveness?.port ?? options.metricsPort ?? metrics?.port;
   if (port === undefined) return undefined;
@@ -35,7 +35,7 @@ export function witnessPlan(
 }
 
 /**
- * When the witness must start on a deleted pod: a second before anything in it can learn of the deletion. Only the
+ * When the poller must start on a deleted pod: a second before anything in it can learn of the deletion. Only the
  * kubelet's own sleep is sure to hold that back.
  */
 export function watchedFrom({ specs, deletion }: Pod): number {
@@ -44,12 +44,12 @@ export function watchedFrom({ specs, deletion }: Pod): number {
   return deletion.earliest + Math.min(deletion.graceMs, ...sleeps) - 1000;
 }
 
-/** Keeps the agents told of the ready endpoints, and the first of them, as the witness, of the pods to watch. */
+/** Keeps the agents told of the ready endpoints, and the first of them, as the poller, of the pods to watch. */
 export function feed(
   agents: Agent[],
   timeline: Recording,
   addresses: ReadonlyMap<string, string>,
-  plan: WitnessPlan | undefined,
+  plan: PollPlan | undefined,
 ): Disposable {
   let [outage, told] = [false, ''];
   // A call is lost only when the run is over.

@@ -35,7 +35,7 @@ export function missingEvidence(facts: Facts, requests: Requests, { doubtful }: 
             ? 'No request was sent.'
             : loadEndedEarly(facts) && 'The load ended before the last fault.'),
         (shutdownMs ?? headroomMs) !== undefined &&
-          shutdowns.every(({ harmed }) => harmed) &&
+          shutdowns.every(({ killedOnPurpose }) => killedOnPurpose) &&
           'No shutdown was seen, so the limit on it was not tried.',
         p99Ms !== undefined &&
           latencyPercentile(timeline, 0.99) === undefined &&

@@ -33,8 +33,9 @@ export function starvation(facts: Facts): (failure: Failed, pod: Pod | undefined
       const hadClosed =
         pod?.deletion &&
         (at >= (pod.goneAt ?? Infinity) ||
-          pod.sights.port?.some(
-            (sight) => sight.value === 'refused' && sight.at >= pod.deletion!.earliest && sight.at <= at + 100,
+          pod.observations.port?.some(
+            (observation) =>
+              observation.value === 'refused' && observation.at >= pod.deletion!.earliest && observation.at <= at + 100,
           ));
       const hadExited = at >= (facts.shutdownOf(pod?.id)?.main.exit?.earliest ?? Infinity);
       if (hadClosed || hadExited) return recovering && !failure.pod;

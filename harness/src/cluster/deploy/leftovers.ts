@@ -22,7 +22,7 @@ export async function undoAll(api: Api, steps: Undo[]): Promise<void> {
 }
 
 /** Keeps undo steps in the cluster, where `cleanup` finds them if this process is killed. Gives the note's own path. */
-export async function leaveNote(
+export async function saveUndo(
   api: Api,
   namespace: string,
   name: string,

@@ -3,13 +3,13 @@ import type { V1ConfigMap } from '@kubernetes/client-node';
 import { SetupError } from '../../support/errors.ts';
 import { poll } from '../../support/poll.ts';
 import { ignoring, pathOf, type Api } from '../api/api.ts';
-import { followNote, leaveNote, removeLeftovers, type Undo } from './leftovers.ts';
+import { followNote, saveUndo, removeLeftovers, type Undo } from './leftovers.ts';
 import { isAbandoned, runLabel } from '../api/owner.ts';
 
 const home = 'kube-system';
 
 /** Waits until no other run on this cluster uses `what`, and gives the path whose deletion ends the turn. */
-export async function takeTurn(
+export async function acquireLock(
   api: Api,
   what: string,
   runId: string,
@@ -19,7 +19,7 @@ export async function takeTurn(
   const name = `no502-turn-${hash('sha1', what).slice(0, 16)}`;
   const path = pathOf(home, 'configmaps', name);
   const taken = async (): Promise<boolean> => {
-    if (await leaveNote(api, home, name, runId, steps).catch(ignoring(409))) return true;
+    if (await saveUndo(api, home, name, runId, steps).catch(ignoring(409))) return true;
     const holder = await api.get<V1ConfigMap>(path).catch(ignoring(404));
     if (holder && isAbandoned(holder.metadata!)) await followNote(api, holder).then(() => removeLeftovers(api, {}));
     return holder?.metadata!.labels?.[runLabel] === runId;

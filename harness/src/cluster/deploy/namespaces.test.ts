@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { refuseTrespass } from './namespaces.ts';
+import { rejectOutsideNamespace } from './namespaces.ts';
 
 function placing(kind, { spec = {}, namespace = 'own', namespaced = true } = {}) {
   const manifest = { object: { kind, metadata: { name: 'web' }, spec }, file: 'web.yaml', lineOf: () => 7 };
-  return () => refuseTrespass({ manifest, resource: { namespaced }, namespace }, 'own');
+  return () => rejectOutsideNamespace({ manifest, resource: { namespaced }, namespace }, 'own');
 }
 
 test.for([

@@ -7,7 +7,7 @@ import { hasServiceAccount, type Cluster } from '../provision/cluster.ts';
 import { removeNamespace, undoAll } from './leftovers.ts';
 import { marked, runLabel } from '../api/owner.ts';
 import { resourceFinder, type Resource } from '../api/resources.ts';
-import { takeTurn } from './locks.ts';
+import { acquireLock } from './locks.ts';
 
 export interface Placed {
   manifest: Manifest;
@@ -16,7 +16,7 @@ export interface Placed {
   namespace: string;
 }
 
-export interface SiteOptions {
+export interface NamespaceOptions {
   runId: string;
   /** For objects that name none. */
   namespace: string;
@@ -38,7 +38,7 @@ export async function place(api: Api, manifests: Manifest[], namespace: string):
 }
 
 /** On a cluster that is not ours, a run stays in its own namespace and draws no traffic from outside. */
-export function refuseTrespass({ manifest, resource, namespace }: Placed, own: string): void {
+export function rejectOutsideNamespace({ manifest, resource, namespace }: Placed, own: string): void {
   const { kind, metadata, spec } = manifest.object as Service;
   const refuse = (why: string): never => {
     const where = `${manifest.file}:${manifest.lineOf([])}`;
@@ -55,7 +55,7 @@ export function refuseTrespass({ manifest, resource, namespace }: Placed, own: s
 }
 
 /** Makes the namespaces that the objects need, in turn with other runs, and arranges for all of it to be removed. */
-export async function prepareSite(cluster: Cluster, placed: Placed[], options: SiteOptions): Promise<void> {
+export async function prepareNamespaces(cluster: Cluster, placed: Placed[], options: NamespaceOptions): Promise<void> {
   const { runId, undo, signal } = options;
   const { api } = cluster;
   const cleaner = api.until(undefined, 30_000);
@@ -81,7 +81,7 @@ export async function prepareSite(cluster: Cluster, placed: Placed[], options: S
       .filter(isCovered)
       .map(({ resource, namespace }) => resource!.path(namespace) + selecting(`${runLabel}=${runId}`));
     const steps = [...new Set(paths)].map((path) => ({ path }));
-    const turn = await takeTurn(api, what, runId, steps, signal);
+    const turn = await acquireLock(api, what, runId, steps, signal);
     defer(() => undoAll(cleaner, [{ path: turn }, ...steps]));
   }
 

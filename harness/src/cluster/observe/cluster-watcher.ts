@@ -3,39 +3,39 @@ import { containersOf } from '../../manifests/pods.ts';
 import type { Recording } from '../../timeline/timeline.ts';
 import { pathOf, type Api } from '../api/api.ts';
 import type { Cluster } from '../provision/cluster.ts';
-import { Examiner, type Examined } from './pod-diagnostics.ts';
+import { PodDiagnostics, type DiagnosticsOptions } from './pod-diagnostics.ts';
 import { podId, specsOf, stateOf, statusesOf } from './pod-state.ts';
 import { watch, type Watcher } from '../api/watch.ts';
 
-export interface Observed extends Examined {
+export interface WatchOptions extends DiagnosticsOptions {
   owns(pod: V1Pod): boolean;
   service?: string;
 }
 
 /** Records a workload's pods, endpoints and events. */
-export class Observer {
+export class ClusterWatcher {
   /** The ready endpoints' addresses, by pod. */
   readonly addresses = new Map<string, string>();
-  readonly examiner: Examiner;
+  readonly diagnostics: PodDiagnostics;
   readonly #cluster: Cluster;
   readonly #api: Api;
-  readonly #observed: Observed;
+  readonly #options: WatchOptions;
   readonly #recording: Recording;
   readonly #signal: AbortSignal;
   readonly #slices = new Map<string, V1EndpointSlice>();
 
-  constructor(cluster: Cluster, observed: Observed, recording: Recording, signal: AbortSignal) {
-    this.examiner = new Examiner(cluster.api, observed, recording, signal);
+  constructor(cluster: Cluster, options: WatchOptions, recording: Recording, signal: AbortSignal) {
+    this.diagnostics = new PodDiagnostics(cluster.api, options, recording, signal);
     this.#cluster = cluster;
     this.#api = cluster.api.until(signal);
-    this.#observed = observed;
+    this.#options = options;
     this.#recording = recording;
     this.#signal = signal;
   }
 
   /** `seen` gets every pod and event of the namespace, the workload's or not. */
   async start(seen: { pod(pod: V1Pod, gone: boolean): void; event(event: CoreV1Event): void }): Promise<void> {
-    const { namespace, service } = this.#observed;
+    const { namespace, service } = this.#options;
     const follow = <T extends object>(
       what: string,
       path: string,
@@ -56,7 +56,7 @@ export class Observer {
     };
     await Promise.all([
       follow<V1Pod>('pods', pathOf(namespace, 'pods'), {}, (pod, gone) => {
-        if (this.#observed.owns(pod)) this.#pod(pod, gone);
+        if (this.#options.owns(pod)) this.#pod(pod, gone);
         seen.pod(pod, gone);
       }),
       follow<CoreV1Event>('events', pathOf(namespace, 'events'), { fieldSelector: 'type=Warning' }, (event, gone) => {
@@ -81,7 +81,7 @@ export class Observer {
     if (!known && (state.deletion || ['Failed', 'Succeeded'].includes(object.status?.phase ?? ''))) return;
     this.#recording.record('pod', known ? state : { ...state, specs: specsOf(object) });
     this.#images(object);
-    if (known?.deletion) this.examiner.follow(known);
+    if (known?.deletion) this.diagnostics.follow(known);
   }
 
   #images(pod: V1Pod): void {
@@ -113,9 +113,9 @@ export class Observer {
       pod: pod.id,
       container,
       reason,
-      message: this.#observed.redact?.(message) ?? '',
+      message: this.#options.redact?.(message) ?? '',
     });
     if (reason === 'FailedPreStopHook' && this.#cluster.nodes.includes(pod.state.node!))
-      this.examiner.explainHook(pod, uid, container!);
+      this.diagnostics.explainHook(pod, uid, container!);
   }
 }

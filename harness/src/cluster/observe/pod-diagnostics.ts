@@ -4,25 +4,25 @@ import type { Recording } from '../../timeline/timeline.ts';
 import type { Api } from '../api/api.ts';
 import { firstProcess, hasInternalSockets, hookError, lastLines } from './inspect.ts';
 
-export interface Examined {
+export interface DiagnosticsOptions {
   namespace: string;
   /** Takes secrets out of text. Without it they are unknown, and only what a log says of a shutdown is kept. */
   redact?: (text: string) => string;
 }
 
 /** Records what no watch tells of a pod: its last log lines, its first processes, its sockets, and why its hook failed. */
-export class Examiner {
+export class PodDiagnostics {
   readonly #api: Api;
-  readonly #examined: Examined;
+  readonly #options: DiagnosticsOptions;
   readonly #recording: Recording;
   readonly #signal: AbortSignal;
   readonly #logsRead = new Set<string>();
   readonly #ending = new Set<Pod>();
   readonly #pending = new Set<Promise<unknown>>();
 
-  constructor(api: Api, examined: Examined, recording: Recording, signal: AbortSignal) {
+  constructor(api: Api, options: DiagnosticsOptions, recording: Recording, signal: AbortSignal) {
     this.#api = api.until(signal);
-    this.#examined = examined;
+    this.#options = options;
     this.#recording = recording;
     this.#signal = signal;
   }
@@ -44,7 +44,7 @@ export class Examiner {
         pod,
         container,
         reason: 'HookError',
-        message: this.#examined.redact?.(error) ?? '',
+        message: this.#options.redact?.(error) ?? '',
       });
     this.#await(hookError(state.node!, uid, container).then((error) => error && record(error)));
   }
@@ -56,7 +56,7 @@ export class Examiner {
   }
 
   #readLogs(pod: Pod, follow: boolean): void {
-    const { namespace, redact = shutdownMention } = this.#examined;
+    const { namespace, redact = shutdownMention } = this.#options;
     // A pod may be deleted before its container has started, and has no log until then.
     const containers = pod.state.containers.filter(
       ({ name, running, exit, restarts }) => (running || exit || restarts > 0) && !this.#logsRead.has(pod.id + name),
@@ -87,7 +87,7 @@ export class Examiner {
   #readProcesses(pod: Pod): void {
     if (pod.goneAt !== undefined || this.#signal.aborted) return;
     for (const { name: container } of pod.state.containers.filter(({ running }) => running)) {
-      void firstProcess(this.#api, { namespace: this.#examined.namespace, pod: pod.state.name, container }).then(
+      void firstProcess(this.#api, { namespace: this.#options.namespace, pod: pod.state.name, container }).then(
         (found) => found && this.#recording.record('process', { pod: pod.id, container, ...found }),
       );
     }
@@ -98,7 +98,7 @@ export class Examiner {
     if (specs.filter(({ sidecar }) => !sidecar).length < 2) return;
     for (const { name: container } of specs) {
       const internal = await hasInternalSockets(this.#api, {
-        namespace: this.#examined.namespace,
+        namespace: this.#options.namespace,
         pod: state.name,
         container,
       });

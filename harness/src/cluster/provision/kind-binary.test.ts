@@ -10,12 +10,12 @@ import { download } from './kind-binary.ts';
 const server = createServer(({ url }, response) => response.writeHead(url === '/kind' ? 200 : 404).end('binary'));
 await once(server.listen(0, '127.0.0.1'), 'listening');
 afterAll(() => server[Symbol.asyncDispose]());
-const site = `http://127.0.0.1:${server.address().port}`;
+const placement = `http://127.0.0.1:${server.address().port}`;
 const checksum = hash('sha256', 'binary');
 
 test('a download with the right checksum becomes a program', async () => {
   const path = join(folderWith({}), 'cache', 'kind');
-  await download(`${site}/kind`, checksum, path);
+  await download(`${placement}/kind`, checksum, path);
   expect([readFileSync(path, 'utf8'), statSync(path).mode & 0o100]).toEqual(['binary', 0o100]);
 });
 
@@ -25,7 +25,7 @@ test.for([
   ['no pinned release', '/kind', undefined],
 ])('nothing is kept after "%s"', async ([reason, path, sha256]) => {
   const folder = folderWith({});
-  await expect(download(site + path, sha256, join(folder, 'kind'))).rejects.toMatchObject({
+  await expect(download(placement + path, sha256, join(folder, 'kind'))).rejects.toMatchObject({
     name: 'SetupError',
     message: expect.stringContaining(reason),
   });

@@ -10,29 +10,29 @@ import { version } from '../../support/package.ts';
 import { save } from '../../support/save.ts';
 import { toJson } from '../../support/text.ts';
 import type { Timeline } from '../../timeline/timeline.ts';
-import type { Session } from '../../run/cluster-pool.ts';
-import type { Subject } from '../../run/prepare.ts';
-import { prepareAll, runSubjects, type Run, type RunOptions } from '../../run/suite.ts';
+import type { ClusterPool } from '../../run/cluster-pool.ts';
+import type { PreparedScenario } from '../../run/prepare.ts';
+import { prepareAll, runPrepared, type Run, type RunOptions } from '../../run/suite.ts';
 import { controls, isCovered, rateFactor, trialsOf } from './plan.ts';
 
 export type Certification = Run & { result: Result & { certificate: Certificate } };
 
 /** The release gate. `extras` run as they are, and add their evidence. */
 export async function certify(
-  subjects: Subject[],
-  extras: Subject[],
-  session: Session,
+  preparedScenarios: PreparedScenario[],
+  extras: PreparedScenario[],
+  clusters: ClusterPool,
   options: RunOptions,
 ): Promise<Certification> {
-  const trials = (await prepareAll(subjects.flatMap(trialsOf), session)).map((trial) => ({
+  const trials = (await prepareAll(preparedScenarios.flatMap(trialsOf), clusters)).map((trial) => ({
     ...trial,
     mostRate: trial.mostRate * rateFactor,
   }));
-  const tested = [...trials, ...subjects.filter(({ scenario }) => !isCovered(scenario)), ...extras];
-  const proofs = await prepareAll(controls(subjects[0]!.scenario), session);
+  const tested = [...trials, ...preparedScenarios.filter(({ scenario }) => !isCovered(scenario)), ...extras];
+  const proofs = await prepareAll(controls(preparedScenarios[0]!.scenario), clusters);
   // Two runs at once on one live workload would disturb each other.
-  const jobs = subjects.some(({ scenario }) => scenario.target.live) ? 1 : (options.jobs ?? 2);
-  const run = await runSubjects([...tested, ...proofs.map((proof) => ({ ...proof, notes: [] }))], session, {
+  const jobs = preparedScenarios.some(({ scenario }) => scenario.target.live) ? 1 : (options.jobs ?? 2);
+  const run = await runPrepared([...tested, ...proofs.map((proof) => ({ ...proof, notes: [] }))], clusters, {
     ...options,
     jobs,
   });
@@ -45,14 +45,14 @@ export async function certify(
   };
   const rules = answerRules(
     results.map((result, index) => ({ result, timeline: run.timelines[index]! })),
-    manifestEvidence(subjects),
+    manifestEvidence(preparedScenarios),
   );
   const ran = resultOf(results).verdict;
   const failed = ran === 'fail' || rules.some(({ status }) => status === 'failed');
   const verdict = failed ? 'fail' : seen.saw502 && seen.sawSigkill ? ran : 'inconclusive';
   const certificate = {
     verdict,
-    ...particulars(subjects, trials, results, run.timelines.slice(0, tested.length)),
+    ...particulars(preparedScenarios, trials, results, run.timelines.slice(0, tested.length)),
     controls: seen,
     rules,
   } as const;
@@ -62,9 +62,9 @@ export async function certify(
   return { ...run, result };
 }
 
-function manifestEvidence(subjects: Subject[]): ManifestEvidence {
+function manifestEvidence(preparedScenarios: PreparedScenario[]): ManifestEvidence {
   const evidence: ManifestEvidence = { findings: new Map(), waivers: new Map() };
-  for (const { written, target } of subjects) {
+  for (const { written, target } of preparedScenarios) {
     const { findings, waived } = lint(written);
     for (const { rule, workload, file, line, message } of [...findings, ...waived]) {
       if (workload === target.workload.object.metadata.name) evidence.findings.set(rule, `${file}:${line}: ${message}`);
@@ -77,8 +77,8 @@ function manifestEvidence(subjects: Subject[]): ManifestEvidence {
 }
 
 function particulars(
-  subjects: Subject[],
-  trials: Subject[],
+  preparedScenarios: PreparedScenario[],
+  trials: PreparedScenario[],
   results: ScenarioResult[],
   timelines: Timeline[],
 ): Omit<Certificate, 'verdict' | 'controls' | 'rules'> {
@@ -96,11 +96,11 @@ function particulars(
     .flatMap((timeline) => timeline.all('image'))
     .map(({ name, digest }) => [name + digest, { name, digest }] as const);
   // A chart's objects may name the run's own namespace, which is new each time.
-  const objects = subjects.map(({ written, namespace }) =>
+  const objects = preparedScenarios.map(({ written, namespace }) =>
     JSON.stringify(written.map(({ object }) => object)).replaceAll(namespace, ''),
   );
   return {
-    workloads: [...new Set(subjects.map(({ target }) => target.workload.object.metadata.name))],
+    workloads: [...new Set(preparedScenarios.map(({ target }) => target.workload.object.metadata.name))],
     issuedAt: new Date().toISOString(),
     manifestsHash: `sha256:${hash('sha256', objects.join())}`,
     images: [...new Map(images).values()],

@@ -4,13 +4,13 @@ import { parseScenario } from '../../scenario/parse.ts';
 import type { ParsedScenario } from '../../scenario/schema.ts';
 import { stockImages } from '../../support/images.ts';
 import { packagePath } from '../../support/package.ts';
-import type { Subject } from '../../run/prepare.ts';
+import type { PreparedScenario } from '../../run/prepare.ts';
 
 const repeat = 3;
 export const rateFactor = 2;
 
-/** The scenarios that certify a subject: the release there and back, and every other graceful fault. */
-export function trialsOf({ name, scenario, target, rate }: Subject): ParsedScenario[] {
+/** The scenarios that certify a workload: the release there and back, and every other graceful fault. */
+export function trialsOf({ name, scenario, target, rate }: PreparedScenario): ParsedScenario[] {
   const { kind, spec } = target.workload.object;
   const containers = runningContainers(spec.template.spec);
   const from = (containers.find((container) => container.name === target.serving?.container) ?? containers[0]!).image;

@@ -1,6 +1,6 @@
 import { plainGet, type Address, type Plan } from '../../../wire/plan.ts';
 import { startContainer, type Container, type ContainerOptions } from '../../cluster/provision/container.ts';
-import { feed, witnessPlan } from '../../traffic/feed.ts';
+import { feed, pollPlan } from '../../traffic/feed.ts';
 import { localAgent } from '../../traffic/local-agent.ts';
 import { draftRequests, type Draft } from '../../traffic/requests.ts';
 import { firstSuccess, sustainableRate, Unhealthy } from '../../traffic/warm-up.ts';
@@ -117,7 +117,7 @@ async function exercise(
   const addresses = new Map([[pod, address.host]]);
   timeline.record('pod', { ...state, ready: true });
   timeline.record('endpoints', { ready: [pod] });
-  using _feed = feed([agent], timeline, addresses, witnessPlan({ serving, readiness }, scenario.target, drafts));
+  using _feed = feed([agent], timeline, addresses, pollPlan({ serving, readiness }, scenario.target, drafts));
 
   const requests = [{ ...request, readiness: request.path === path }];
   const plan: Plan = {
@@ -151,7 +151,7 @@ async function exercise(
     const ended = { name: pod, running: false, restarts: 0, exit: { ...exit, finishedAt: timeline.timeOf(stamp) } };
     timeline.record('pod', { ...state, deletion, gone: true, containers: [ended] });
     timeline.record('settled', {});
-    const turned = timeline.pods.get(pod)!.sights.ready?.some(({ value }) => Number(value) >= 400);
+    const turned = timeline.pods.get(pod)!.observations.ready?.some(({ value }) => Number(value) >= 400);
     const text = path
       ? `Readiness (${path}) ${turned ? 'turned' : 'was not seen to turn'} before the container stopped listening.`
       : 'No readiness endpoint answered. Name it with --ready-path.';

@@ -3,9 +3,9 @@ import type { CauseId, Result } from '../../result/result.ts';
 import { deletePod } from '../../faults/index.ts';
 import type { Workload } from '../../manifests/types.ts';
 import { makeRunFolder } from '../../run/folder.ts';
-import type { Session } from '../../run/cluster-pool.ts';
-import { prepareSubject, type Subject } from '../../run/prepare.ts';
-import { runSubjects, type Run, type RunOptions } from '../../run/suite.ts';
+import type { ClusterPool } from '../../run/cluster-pool.ts';
+import { prepareScenario, type PreparedScenario } from '../../run/prepare.ts';
+import { runPrepared, type Run, type RunOptions } from '../../run/suite.ts';
 import { measure } from './measure.ts';
 import { propose, type Proposal, type Troubles } from './propose.ts';
 
@@ -31,13 +31,13 @@ const mendable: CauseId[] = [
 const mostRuns = 4;
 
 /** Measures what a workload needs, and runs it again with the patch to prove it. */
-export async function tune(subject: Subject, session: Session, options: RunOptions): Promise<Tuning> {
-  const { scenario, target } = subject;
-  const folder = makeRunFolder(options.out, `tune-${subject.name}`);
-  const run = (tried: Subject, part: string): Promise<Run> =>
-    runSubjects([tried], session, { ...options, out: join(folder, part) }, true);
-  const first = await run(subject, 'before');
-  const troubles: Troubles = { causes: new Set(), hookFailed: false, leavers: [], addedSeconds: 0 };
+export async function tune(prepared: PreparedScenario, clusters: ClusterPool, options: RunOptions): Promise<Tuning> {
+  const { scenario, target } = prepared;
+  const folder = makeRunFolder(options.out, `tune-${prepared.name}`);
+  const run = (tried: PreparedScenario, part: string): Promise<Run> =>
+    runPrepared([tried], clusters, { ...options, out: join(folder, part) }, true);
+  const first = await run(prepared, 'before');
+  const troubles: Troubles = { causes: new Set(), hookFailed: false, stoppedEarly: [], addedSeconds: 0 };
   let [last, proposal, lagMs]: [Run, Proposal | undefined, number] = [first, undefined, 0];
   const end = (patch: object | null, reasons: string[]): Tuning => ({
     patch,
@@ -63,10 +63,10 @@ export async function tune(subject: Subject, session: Session, options: RunOptio
     const seen = measure(last.timelines[0]!);
     for (const { id } of causes) troubles.causes.add(id);
     troubles.hookFailed ||= seen.hookFailed;
-    troubles.leavers.push(...seen.leavers);
+    troubles.stoppedEarly.push(...seen.stoppedEarly);
     troubles.addedSeconds = proposal?.sleepSeconds ?? 0;
     lagMs = Math.max(lagMs, seen.lagMs);
-    const next = propose(target, { ...seen, lagMs, lagMeasured: lagMs > subject.lagMs }, troubles);
+    const next = propose(target, { ...seen, lagMs, lagMeasured: lagMs > prepared.lagMs }, troubles);
     if (typeof next === 'string') return end(null, [next]);
     const isSame = proposal && JSON.stringify(next.patch) === JSON.stringify(proposal.patch) && !proposal.provisional;
     if (isSame || runs === mostRuns)
@@ -79,6 +79,6 @@ export async function tune(subject: Subject, session: Session, options: RunOptio
       target: { ...scenario.target, patch: next.patch, replicas },
       faults: next.provisional ? [deletePod()] : scenario.faults,
     };
-    last = await run(await prepareSubject(patched, session), next.provisional ? 'measure' : 'after');
+    last = await run(await prepareScenario(patched, clusters), next.provisional ? 'measure' : 'after');
   }
 }

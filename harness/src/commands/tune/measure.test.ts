@@ -13,7 +13,7 @@ test('the briefest accepting and the longest drain count', () => {
     acceptsAfterSignalMs: 200,
     exits: { ms: 9050, afterSignalMs: 4050 },
     hookFailed: false,
-    leavers: [],
+    stoppedEarly: [],
   });
 });
 
@@ -38,6 +38,6 @@ test("a real ingress's longer lag is taken over", () => {
 
 test('a failed hook and a container that left early are named', () => {
   const run = story({ specs: [container('app', 5), container('helper')] }).stop({ others: { helper: [100] } });
-  expect(measured(run.fail(200, answered(500))).leavers).toEqual(['helper']);
+  expect(measured(run.fail(200, answered(500))).stoppedEarly).toEqual(['helper']);
   expect(measured(lagging().event(50, 'FailedPreStopHook')).hookFailed).toBe(true);
 });

@@ -1,6 +1,6 @@
 import { blameFailures } from '../../diagnosis/blame.ts';
 import { factsOf } from '../../analysis/facts.ts';
-import { earlyLeaver } from '../../diagnosis/sidecar-order.ts';
+import { stoppedTooEarly } from '../../diagnosis/sidecar-order.ts';
 import { isGraceful, type Shutdown } from '../../analysis/shutdowns.ts';
 import { largest, smallest } from '../../support/numbers.ts';
 import type { Timeline } from '../../timeline/timeline.ts';
@@ -17,7 +17,7 @@ export interface Measurement {
   exits?: { ms: number; afterSignalMs: number };
   hookFailed: boolean;
   /** Containers that stopped while another needed them. */
-  leavers: string[];
+  stoppedEarly: string[];
 }
 
 export function measure(timeline: Timeline): Measurement {
@@ -30,8 +30,8 @@ export function measure(timeline: Timeline): Measurement {
   );
   const whole =
     shutdowns.length > 0 && shutdowns.every(({ endings }) => endings.every(({ exit, killed }) => exit && !killed));
-  const leavers = [...(blames['sidecar-order']?.byPod ?? [])].map(
-    ([pod, [first]]) => earlyLeaver(facts.shutdownOf(pod.id)!, first!)!.spec.name,
+  const stoppedEarly = [...(blames['sidecar-order']?.byPod ?? [])].map(
+    ([pod, [first]]) => stoppedTooEarly(facts.shutdownOf(pod.id)!, first!)!.spec.name,
   );
   return {
     lagMs: Math.max(facts.settings.lagMs, largest(ingressLags)),
@@ -47,11 +47,11 @@ export function measure(timeline: Timeline): Measurement {
           afterSignalMs: largest(
             shutdowns.map(
               ({ exitAt, endings, main }) =>
-                exitAt - (leavers.length > 0 ? largest(endings.map(({ signalAt }) => signalAt)) : main.signalAt),
+                exitAt - (stoppedEarly.length > 0 ? largest(endings.map(({ signalAt }) => signalAt)) : main.signalAt),
             ),
           ),
         },
     hookFailed: shutdowns.some(({ main }) => main.hookFailure),
-    leavers: [...new Set(leavers)],
+    stoppedEarly: [...new Set(stoppedEarly)],
   };
 }

@@ -17,7 +17,7 @@ function proposed({ written = {}, seen = {}, causes = [], troubles = {}, service
   return propose(target, measured, {
     causes: new Set(causes),
     hookFailed: false,
-    leavers: [],
+    stoppedEarly: [],
     addedSeconds: 0,
     ...troubles,
   });
@@ -94,7 +94,7 @@ test('capacity, readiness and the order of a sidecar are mended', () => {
   const { patch } = proposed({
     written: { pod: { containers } },
     causes: ['no-capacity', 'ready-too-early'],
-    troubles: { leavers: ['helper'] },
+    troubles: { stoppedEarly: ['helper'] },
   });
   expect(patch.spec).toMatchObject({ replicas: 2, strategy: { rollingUpdate: { maxUnavailable: 0 } } });
   expect(patch.spec.template.spec).toMatchObject({
@@ -108,7 +108,7 @@ test('a proxy in front stays an ordinary container, and the application outlasts
     { name: 'app', image: 'a' },
     { name: 'proxy', image: 'p', ports: [{ containerPort: 8080 }] },
   ];
-  const pod = podOf({ written: { pod: { containers } }, troubles: { leavers: ['proxy'] } });
+  const pod = podOf({ written: { pod: { containers } }, troubles: { stoppedEarly: ['proxy'] } });
   expect(pod.initContainers).toBeUndefined();
   expect(pod.containers.map(({ name, lifecycle }) => [name, lifecycle.preStop.sleep.seconds])).toEqual([
     ['proxy', 5],

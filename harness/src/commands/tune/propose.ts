@@ -20,7 +20,7 @@ export interface Proposal {
 export interface Troubles {
   causes: Set<CauseId>;
   hookFailed: boolean;
-  leavers: string[];
+  stoppedEarly: string[];
   /** The sleep of the patch that the last run had. */
   addedSeconds: number;
 }
@@ -32,8 +32,8 @@ export function propose(target: Target, seen: Measurement, troubles: Troubles): 
   const { apiVersion, kind, metadata, spec } = target.workload.object;
   const pod = spec.template.spec;
   // A proxy in front must drain before the application stops, which as a native sidecar it would not.
-  const fronted = troubles.leavers.includes(target.serving?.container ?? '');
-  const staying = pod.containers.filter(({ name }) => fronted || !troubles.leavers.includes(name));
+  const fronted = troubles.stoppedEarly.includes(target.serving?.container ?? '');
+  const staying = pod.containers.filter(({ name }) => fronted || !troubles.stoppedEarly.includes(name));
   if (staying.length === 0)
     return 'A native sidecar takes the traffic, and outlives the application. Make it an ordinary container.';
   const main = staying.find(({ name }) => name === target.serving?.container) ?? staying[0]!;
@@ -122,7 +122,7 @@ function hookFor(
   const works = busy && (written?.exec !== undefined || ownMs >= seen.lagMs + marginMs);
   if (busy && !works)
     reasons.push('The sleep replaces the httpGet hook. Move what that did into the handler of SIGTERM.');
-  const keptMs = works ? ownMs : troubles.leavers.length > 0 ? 0 : seen.acceptsAfterSignalMs;
+  const keptMs = works ? ownMs : troubles.stoppedEarly.length > 0 ? 0 : seen.acceptsAfterSignalMs;
   const seconds = Math.max(0, Math.ceil((seen.lagMs + marginMs - keptMs) / 1000));
   reasons.push(
     `sleep = lag ${formatSeconds(seen.lagMs)}${seen.lagMeasured ? ' (measured on the ingress)' : ''} + margin ${formatSeconds(marginMs)} ` +

@@ -9,7 +9,9 @@ import type { Cause } from '../../result/result.ts';
 /** Where the run broke a limit or a check that its scenario sets. */
 export function demandCauses({ timeline, settings, shutdowns }: Facts): Cause[] {
   const { shutdownMs = Infinity, headroomMs = -Infinity, p99Ms = Infinity } = settings.limits;
-  const graceful = shutdowns.filter(({ harmed, endings }) => !harmed && endings.every(({ exit }) => exit));
+  const graceful = shutdowns.filter(
+    ({ killedOnPurpose, endings }) => !killedOnPurpose && endings.every(({ exit }) => exit),
+  );
   const slowest = largest(graceful.map(({ duration }) => duration.ms));
   const tightest = smallest(graceful.map(({ deadline, exitAt }) => deadline - exitAt));
   const p99 = p99Ms < Infinity ? (latencyPercentile(timeline, 0.99) ?? 0) : 0;

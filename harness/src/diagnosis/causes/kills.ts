@@ -2,7 +2,7 @@ import { formatSeconds } from '../../support/duration.ts';
 import type { Facts } from '../../analysis/facts.ts';
 import type { Cause } from '../../result/result.ts';
 import type { Ending, Shutdown } from '../../analysis/shutdowns.ts';
-import { announcedAt, closedAt, sightAt, unreadyAt } from '../../analysis/observations.ts';
+import { announcedAt, closedAt, observedAt, unreadyAt } from '../../analysis/observations.ts';
 import { lastWords, placeOf, podsOfAll, recipeFor, sleepFix, sleepSecondsFor, times } from './wording.ts';
 
 interface Kill {
@@ -13,7 +13,7 @@ interface Kill {
 /** What was under way at a kill: the hook, a shutdown (with what showed it), or nothing. */
 type Reading = { as: 'memory' | 'hook' | 'unexplained' } | { as: 'slow' | 'ignored'; sign: string };
 
-/** How long the witness waits for an answer. */
+/** How long the poller waits for an answer. */
 const slowAnswerMs = 2000;
 
 /** Less time than this after the signal is too short to say that nothing was happening. */
@@ -32,15 +32,15 @@ function read({ shutdown, ending }: Kill, { timeline }: Facts): Reading {
   const deaf =
     process && !process.handlesSignal ? `its first process, ${process.command}, has no handler for SIGTERM` : undefined;
   const after = (at: number): string => formatSeconds(Math.max(0, at - signalAt));
-  if (ending === main && pod.sights.port?.some(({ value }) => value === 'open')) {
+  if (ending === main && pod.observations.port?.some(({ value }) => value === 'open')) {
     const unready = unreadyAt(pod) ?? Infinity;
-    const keepalive = (at: number) => sightAt(pod, 'keepalive', at);
+    const keepalive = (at: number) => observedAt(pod, 'keepalive', at);
     // Silence is only a sign of load if there is no handler, or if it was the kill that ended the question.
     if ((closedAt(pod) ?? Infinity) < before || (!deaf && stoppedAt < before - slowAnswerMs))
       return { as: 'slow', sign: `it stopped accepting ${after(stoppedAt)} after SIGTERM, and did not exit` };
     if (unready < before)
       return { as: 'slow', sign: `its readiness turned ${after(unready)} after SIGTERM, and it did not exit` };
-    const errs = (at: number): boolean => Number(sightAt(pod, 'answer', at)) >= 500;
+    const errs = (at: number): boolean => Number(observedAt(pod, 'answer', at)) >= 500;
     if (errs(before) && !errs(signalAt - 500)) return { as: 'slow', sign: 'it had begun to answer with errors' };
     if (keepalive(signalAt - 500) === 'on' && keepalive(before) === 'off')
       return { as: 'slow', sign: 'it had begun to close its connections' };
@@ -110,7 +110,7 @@ const outOfMemory = (evidence: string, place: string): Cause => ({
 /** Why containers of deleted pods were killed. */
 export function killCauses(facts: Facts): Cause[] {
   const kills = facts.shutdowns
-    .filter(({ harmed }) => !harmed)
+    .filter(({ killedOnPurpose }) => !killedOnPurpose)
     .flatMap((shutdown) => {
       const killed = shutdown.endings.filter((ending) => ending.killed);
       // A native sidecar waits for the others, so when they are killed it has no time of its own.

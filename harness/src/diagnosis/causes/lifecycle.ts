@@ -62,7 +62,7 @@ export function rolloutStuck(facts: Facts): Cause | undefined {
 /** It explains a failure, and is none by itself. */
 export function hookFailed(facts: Facts): Cause | undefined {
   const failed = facts.shutdowns.filter(
-    ({ endings, harmed }) => !harmed && endings.some(({ hookFailure }) => hookFailure),
+    ({ endings, killedOnPurpose }) => !killedOnPurpose && endings.some(({ hookFailure }) => hookFailure),
   );
   const [first] = failed;
   if (!first) return undefined;

@@ -4,7 +4,7 @@ import { formatCount, plural } from '../../support/text.ts';
 import type { Pod } from '../../timeline/pods.ts';
 import type { Blame, Blamed, Blames } from '../blame.ts';
 import type { Facts, Failed } from '../../analysis/facts.ts';
-import { earlyLeaver } from '../sidecar-order.ts';
+import { stoppedTooEarly } from '../sidecar-order.ts';
 import { summarize } from '../../analysis/requests.ts';
 import type { Cause } from '../../result/result.ts';
 import type { Shutdown } from '../../analysis/shutdowns.ts';
@@ -18,17 +18,17 @@ const eachShutdown = ({ byPod }: Blamed, facts: Facts): [Shutdown, Failed[]][] =
   [...byPod].map(([pod, failures]) => [facts.shutdownOf(pod.id)!, failures]);
 
 /** Pods that had been ready, and were not when the Service emptied, though nobody had deleted them. */
-const lapsed = ({ timeline, vacancies }: Facts): Pod[] =>
+const lapsed = ({ timeline, spansWithNoEndpoint }: Facts): Pod[] =>
   timeline.pods
     .all()
     .filter(({ readyAt = Infinity, deletion }) =>
-      vacancies.some(({ from }) => readyAt < from - 1000 && from + 1500 < (deletion?.earliest ?? Infinity)),
+      spansWithNoEndpoint.some(({ from }) => readyAt < from - 1000 && from + 1500 < (deletion?.earliest ?? Infinity)),
     );
 
 const noCapacity: Explainer = ({ failures }, facts) => {
   const { type, strategy, replicas = 2 } = facts.workload!;
-  const longest = largest([0, ...facts.vacancies.map(({ from, to }) => to - from)]);
-  const empty = `no pod was ready for ${formatSeconds(longest)}${facts.vacancies.length > 1 ? ` at the longest, ${times(facts.vacancies.length)}` : ''} (${summarize(failures)})`;
+  const longest = largest([0, ...facts.spansWithNoEndpoint.map(({ from, to }) => to - from)]);
+  const empty = `no pod was ready for ${formatSeconds(longest)}${facts.spansWithNoEndpoint.length > 1 ? ` at the longest, ${times(facts.spansWithNoEndpoint.length)}` : ''} (${summarize(failures)})`;
   const unready = lapsed(facts);
   if (unready.length > 0) {
     return {
@@ -53,22 +53,22 @@ const noCapacity: Explainer = ({ failures }, facts) => {
 const sidecarOrder: Explainer = (blamed, facts) => {
   const pods = eachShutdown(blamed, facts);
   const [shutdown, [first]] = pods[0]!;
-  const leaver = earlyLeaver(shutdown, first!)!;
-  const stayer = leaver === shutdown.main ? shutdown.endings[0]! : shutdown.main;
+  const early = stoppedTooEarly(shutdown, first!)!;
+  const stayer = early === shutdown.main ? shutdown.endings[0]! : shutdown.main;
   const since = (at: number): string => formatSeconds(Math.max(0, at - shutdown.deletedAt));
-  const together = leaver !== shutdown.main && endOf(first!) >= stayer.signalAt - 250;
+  const together = early !== shutdown.main && endOf(first!) >= stayer.signalAt - 250;
   return {
     evidence:
-      `In ${podsOfAll(pods.length, facts)}, container "${leaver.spec.name}" was stopped ${since(leaver.signalAt)} after deletion, while ` +
+      `In ${podsOfAll(pods.length, facts)}, container "${early.spec.name}" was stopped ${since(early.signalAt)} after deletion, while ` +
       `"${stayer.spec.name}" ran until ${since(stayer.exit?.at ?? shutdown.exitAt)}. Errors began at ${since(endOf(first!))} (${summarize(blamed.failures)}).` +
       (together
-        ? ` By then "${stayer.spec.name}" had its own signal: if it does not use "${leaver.spec.name}", its drain is at fault.`
+        ? ` By then "${stayer.spec.name}" had its own signal: if it does not use "${early.spec.name}", its drain is at fault.`
         : ''),
     // As a native sidecar, a proxy in front would outlive the application, and answer 502 on its open connections.
     fix:
-      leaver === shutdown.main
-        ? `It takes the traffic, so it must outlast the lag and drain first. ${sleepFix(facts, shutdown, leaver, sleepSecondsFor(facts))}\nThen have "${stayer.spec.name}" sleep a few seconds longer than that.`
-        : `${placeOf(facts, { container: leaver.spec.name })}: give it a preStop sleep that outlasts "${stayer.spec.name}". If it only helps that one, make it a native sidecar instead, which stops after the others. Move it to initContainers, with:\n  restartPolicy: Always`,
+      early === shutdown.main
+        ? `It takes the traffic, so it must outlast the lag and drain first. ${sleepFix(facts, shutdown, early, sleepSecondsFor(facts))}\nThen have "${stayer.spec.name}" sleep a few seconds longer than that.`
+        : `${placeOf(facts, { container: early.spec.name })}: give it a preStop sleep that outlasts "${stayer.spec.name}". If it only helps that one, make it a native sidecar instead, which stops after the others. Move it to initContainers, with:\n  restartPolicy: Always`,
   };
 };
 

@@ -32,7 +32,7 @@ function axisData(facts: Facts, blames: Blames, scenarios: number): AxisData {
     endsAt: timeline.endsAt,
     opensAt: loadAt < timeline.endsAt ? Math.max(0, loadAt - 500) : 0,
     faults: faults.map(({ name, at }, index) => ({ name, from: at, to: faults[index + 1]?.at ?? timeline.endsAt })),
-    vacancies: facts.vacancies,
+    spansWithNoEndpoint: facts.spansWithNoEndpoint,
     lanes: lanesOf(facts, blames, most.bursts / scenarios),
     ...trafficOf(timeline, most.steps / scenarios),
   };

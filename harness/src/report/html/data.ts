@@ -8,7 +8,7 @@ export interface AxisData {
   opensAt: number;
   faults: (Span & { name: string })[];
   /** When no pod was ready. */
-  vacancies: Span[];
+  spansWithNoEndpoint: Span[];
   lanes: Lane[];
   stepMs: number;
   routes: RouteSeries[];

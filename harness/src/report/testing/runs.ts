@@ -17,7 +17,7 @@ export function entriesOf({
   graceSeconds = 30,
   drainsMs = [1000, 1000, 1000],
   logged = true,
-  harmed = false,
+  killedOnPurpose = false,
 } = {}) {
   const specs = [{ name: 'app', image: 'web:1', sidecar: false, hook: { action: 'sleep', seconds: sleepSeconds } }];
   const running = [{ name: 'app', running: true, restarts: 0 }];
@@ -45,7 +45,7 @@ export function entriesOf({
     const refusal = { kind: 'failed', route: 'gateway', pod, error: 'refused', status: 502, detail: text, ms: 1 };
     return [
       { kind: 'fault', at, name: `delete ${text}` },
-      ...(harmed ? [{ kind: 'harm', at, pod }] : []),
+      ...(killedOnPurpose ? [{ kind: 'harm', at, pod }] : []),
       state(number, at, { deletion: deleted }),
       list(at, number + 1),
       ...start(number + 2, at),

@@ -5,7 +5,7 @@ import { loggedShutdownMs, shutdownMention } from '../../timeline/shutdown-log.t
 import { within, type Facts } from '../../analysis/facts.ts';
 import type { Cause, CauseId, ScenarioResult } from '../result.ts';
 import type { Shutdown } from '../../analysis/shutdowns.ts';
-import { sightAt, unreadyAt } from '../../analysis/observations.ts';
+import { observedAt, unreadyAt } from '../../analysis/observations.ts';
 
 /** What the runs of a certification showed. */
 export interface Evidence {
@@ -52,8 +52,8 @@ export function probesApart({ runs }: Evidence): Answer {
       answers: facts.outages
         .filter(({ from }) => from < (pod.deletion?.at ?? Infinity))
         .flatMap((span) => [
-          sightAt(pod, 'live', span.from) ?? [],
-          (pod.sights.live ?? []).filter(({ at }) => within([span], at)).map(({ value }) => value),
+          observedAt(pod, 'live', span.from) ?? [],
+          (pod.observations.live ?? []).filter(({ at }) => within([span], at)).map(({ value }) => value),
         ])
         .flat(),
     })),
@@ -116,7 +116,9 @@ export function handledSignal({ shutdowns, cause }: Evidence): Answer {
 
 export function readinessFirst({ shutdowns }: Evidence): Answer {
   const turned = shutdowns.filter(({ pod }) => unreadyAt(pod) !== undefined);
-  const stayed = shutdowns.filter((each) => each.pod.sights.ready && !turned.includes(each) && listenedMs(each) > 900);
+  const stayed = shutdowns.filter(
+    (each) => each.pod.observations.ready && !turned.includes(each) && listenedMs(each) > 900,
+  );
   if (stayed.length > turned.length)
     return ['failed', `Readiness still succeeded in ${pods(stayed)}, for as long as they listened after SIGTERM.`];
   return turned.length > 0
@@ -126,11 +128,11 @@ export function readinessFirst({ shutdowns }: Evidence): Answer {
 
 export function livenessStays({ shutdowns }: Evidence): Answer {
   const failed = shutdowns.filter(({ pod, deletedAt }) =>
-    pod.sights.live?.some(({ at, value }) => at >= deletedAt && Number(value) >= 400),
+    pod.observations.live?.some(({ at, value }) => at >= deletedAt && Number(value) >= 400),
   );
   if (failed.length > 0) return ['failed', `Liveness answered with an error in ${pods(failed)} during the shutdown.`];
   const held = shutdowns.filter(
-    ({ pod, main }) => Number(sightAt(pod, 'live', (unreadyAt(pod) ?? main.signalAt + 600) + 200)) < 400,
+    ({ pod, main }) => Number(observedAt(pod, 'live', (unreadyAt(pod) ?? main.signalAt + 600) + 200)) < 400,
   );
   return held.length > 0
     ? ['passed', `Liveness still succeeded after SIGTERM in ${held.length} of ${pods(shutdowns)}, and never failed.`]

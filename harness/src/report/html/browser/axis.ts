@@ -10,7 +10,7 @@ import { latencyRow, routeRow, rulerRow } from './routes.ts';
 /** Marks closer together than this would hide what they mark. */
 const leastMarkPixels = 12;
 
-function marksOf({ faults, lanes, vacancies }: AxisData, view: View): HTMLElement[] {
+function marksOf({ faults, lanes, spansWithNoEndpoint }: AxisData, view: View): HTMLElement[] {
   const shown = faults.filter((fault) => overlaps(fault, view));
   const crowded = shown.length * leastMarkPixels > view.width;
   const flags = shown.flatMap(({ name, ...span }) => {
@@ -18,7 +18,7 @@ function marksOf({ faults, lanes, vacancies }: AxisData, view: View): HTMLElemen
     if (pixelsOf(span.to - span.from, view) > 3 * leastMarkPixels) flag[0]?.append(element('b', {}, name));
     return flag;
   });
-  const gaps = crowded ? [] : [...lanes.map(({ gap }) => gap), ...vacancies];
+  const gaps = crowded ? [] : [...lanes.map(({ gap }) => gap), ...spansWithNoEndpoint];
   return [...gaps.flatMap((gap) => placed('band', gap, view)), ...flags];
 }
 
