@@ -1,4 +1,5 @@
 import { isCurrent } from '../timeline/pods.ts';
+import { workloadKinds } from '../workloads/index.ts';
 import { remove } from './delete-pod.ts';
 import { durationSchema, faultKind } from './fault.ts';
 import { imageOption, release, toImage } from './rollout.ts';
@@ -22,7 +23,6 @@ export const badRelease = faultKind(imageOption.extend({ hold: durationSchema.pr
     await context.hold(hold);
     const stuck = released().filter((pod) => isCurrent(pod) && !pod.state.ready);
     await workload.setTemplate(template);
-    // A StatefulSet waits for ever on a pod that is not ready, even after a rollback.
-    if (workload.kind === 'StatefulSet') await Promise.all(stuck.map((pod) => remove(context, pod)));
+    if (workloadKinds[workload.kind].waitsOnUnreadyPod) await Promise.all(stuck.map((pod) => remove(context, pod)));
   },
 }));

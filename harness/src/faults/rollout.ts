@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { rollsByItself } from '../workloads/index.ts';
 import { remove } from './delete-pod.ts';
 import { faultKind, type FaultContext } from './fault.ts';
 
@@ -25,7 +26,7 @@ export const rollout = faultKind(imageOption, ({ image }) => ({
   async run(context) {
     const old = context.pods();
     await release(context, toImage(context, image));
-    if ((await context.workload.read()).spec.updateStrategy?.type !== 'OnDelete') return;
+    if (rollsByItself(await context.workload.read())) return;
     // No controller replaces these pods, so do what their operator would.
     for (const pod of old) {
       await remove(context, pod);

@@ -5,7 +5,6 @@ import type { Finding, LintResult, Rule, Subject } from './types.ts';
 import { waiverOf } from './waivers.ts';
 
 export { rules } from './rules.ts';
-export { standard } from '../policy/standard.ts';
 export type { Finding, LintResult, Rule, Severity } from './types.ts';
 
 /** Checks each workload against each rule, in the order of the manifests and then of the rules. */

@@ -6,6 +6,7 @@ import { feed, pollPlan } from '../traffic/feed.ts';
 import { messageOf } from '../support/errors.ts';
 import { isCurrent } from '../timeline/pods.ts';
 import type { Recording } from '../timeline/timeline.ts';
+import { workloadKinds } from '../workloads/index.ts';
 import { prepareDeployment } from './deploy.ts';
 import { applyFaults } from './faults.ts';
 import { recordHalt } from './halt.ts';
@@ -48,7 +49,7 @@ export async function recordScenario(
   const undo = new AsyncDisposableStack();
   try {
     // On a single node, a DaemonSet that loses a pod has none left, however sound it is.
-    const fewest = target.workload.object.kind === 'DaemonSet' && target.service ? 2 : 1;
+    const fewest = workloadKinds[target.workload.object.kind].onePerNode && target.service ? 2 : 1;
     const nodes = Math.max(fewest, scenario.nodes, ...scenario.faults.map((fault) => fault.nodes ?? 1));
     const { cluster, temporary } = await clusters.cluster(prepared.images, nodes, options.report);
     const api = cluster.api.until(signal);

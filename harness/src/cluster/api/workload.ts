@@ -1,13 +1,8 @@
 import type { V1LabelSelector, V1Pod } from '@kubernetes/client-node';
 import type { Workload } from '../../manifests/types.ts';
+import { settledReplicas, workloadKinds } from '../../workloads/index.ts';
+import type { RunningWorkload } from '../../workloads/kind.ts';
 import { pathOf, selecting, type Api } from './api.ts';
-
-interface Status {
-  observedGeneration?: number;
-  updatedReplicas?: number;
-  desiredNumberScheduled?: number;
-  updatedNumberScheduled?: number;
-}
 
 export const workloadPath = (namespace: string, kind: string, name: string): string =>
   `/apis/apps/v1/namespaces/${namespace}/${kind.toLowerCase()}s/${name}`;
@@ -30,7 +25,7 @@ export class WorkloadHandle {
     this.#selector = spec.selector;
   }
 
-  read(): Promise<Workload & { status?: Status }> {
+  read(): Promise<RunningWorkload> {
     return this.#api.get(this.path);
   }
 
@@ -44,13 +39,10 @@ export class WorkloadHandle {
   }
 
   /** By owner, since selectors overlap: a canary's pods and a Job's often carry the same labels. */
-  owns({ metadata }: V1Pod): boolean {
-    const owner = metadata?.ownerReferences?.find(({ controller }) => controller);
-    if (this.kind !== 'Deployment') return owner?.kind === this.kind && owner.name === this.name;
-    const templateHash = metadata?.labels?.['pod-template-hash'] ?? '';
-    return (
-      owner?.kind === 'ReplicaSet' && owner.name === `${this.name.slice(0, 252 - templateHash.length)}-${templateHash}`
-    );
+  owns(pod: V1Pod): boolean {
+    const owner = pod.metadata?.ownerReferences?.find(({ controller }) => controller);
+    const { kind, name } = workloadKinds[this.kind].controllerOf(this.name, pod);
+    return owner?.kind === kind && owner.name === name;
   }
 
   async pods(): Promise<V1Pod[]> {
@@ -59,13 +51,7 @@ export class WorkloadHandle {
     return pods.filter((pod) => this.owns(pod));
   }
 
-  /** How many pods it should have, once its controller has given all of them the current template. */
   async settledReplicas(): Promise<number | undefined> {
-    const { metadata, spec, status = {} } = await this.read();
-    const wanted = status.desiredNumberScheduled ?? spec.replicas!;
-    const { type, rollingUpdate } = spec.updateStrategy ?? {};
-    const toUpdate = type === 'OnDelete' ? 0 : wanted - (rollingUpdate?.partition ?? 0);
-    const updated = status.updatedNumberScheduled ?? status.updatedReplicas ?? 0;
-    return status.observedGeneration === metadata.generation && updated >= toUpdate ? wanted : undefined;
+    return settledReplicas(await this.read());
   }
 }

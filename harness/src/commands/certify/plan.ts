@@ -5,6 +5,7 @@ import type { ParsedScenario } from '../../scenario/schema.ts';
 import { stockImages } from '../../support/images.ts';
 import { packagePath } from '../../support/package.ts';
 import type { PreparedScenario } from '../../run/prepare.ts';
+import { rollsByItself, workloadKinds } from '../../workloads/index.ts';
 
 const repeat = 3;
 export const rateFactor = 2;
@@ -15,14 +16,15 @@ export function trialsOf({ name, scenario, target, rate }: PreparedScenario): Pa
   const containers = runningContainers(spec.template.spec);
   const from = (containers.find((container) => container.name === target.serving?.container) ?? containers[0]!).image;
   const to = scenario.faults.find((fault) => fault.name === 'rollout')?.images?.[0];
-  const rolls = spec.updateStrategy?.type !== 'OnDelete';
-  const scales = kind !== 'DaemonSet' && !(scenario.target.live && target.autoscalers.length > 0);
+  const rolls = rollsByItself(target.workload.object);
+  const { onePerNode } = workloadKinds[kind];
+  const scales = !onePerNode && !(scenario.target.live && target.autoscalers.length > 0);
   const disruptions = [
     deletePod(),
     evict(),
     scales && scale(),
     rolls && rollback({ image: to }),
-    scenario.nodes > 1 && kind !== 'DaemonSet' && drainNode(),
+    scenario.nodes > 1 && !onePerNode && drainNode(),
   ];
   const common = {
     ...scenario,

@@ -1,10 +1,11 @@
 import type { V1Container } from '@kubernetes/client-node';
 import type { CauseId } from '../../result/result.ts';
-import { standard } from '../../lint/index.ts';
+import { standard } from '../../policy/standard.ts';
 import { hookSeconds } from '../../manifests/hooks.ts';
 import { shellScript } from '../../manifests/shell.ts';
 import type { Target } from '../../manifests/types.ts';
 import { formatSeconds } from '../../support/duration.ts';
+import { workloadKinds } from '../../workloads/index.ts';
 import type { Measurement } from './measure.ts';
 
 export interface Proposal {
@@ -148,16 +149,15 @@ function hookFor(
 }
 
 function capacityFor({ workload, replicas, autoscalers }: Target, reasons: string[]): object {
-  const { kind } = workload.object;
+  const { surgeField } = workloadKinds[workload.object.kind];
   const strategy = { type: 'RollingUpdate', rollingUpdate: { maxSurge: 1, maxUnavailable: 0 } };
-  if (kind !== 'StatefulSet') reasons.push('The rolling update starts a new pod before it stops an old one.');
+  if (surgeField) reasons.push('The rolling update starts a new pod before it stops an old one.');
   if (replicas === 1)
     reasons.push(
       `A second replica serves while the first is lost.${autoscalers.length > 0 ? " Raise the autoscaler's minimum to 2 as well." : ''}`,
     );
   return {
     ...(replicas === 1 && { replicas: 2 }),
-    ...(kind === 'Deployment' && { strategy }),
-    ...(kind === 'DaemonSet' && { updateStrategy: strategy }),
+    ...(surgeField && { [surgeField]: strategy }),
   };
 }
