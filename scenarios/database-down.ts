@@ -11,7 +11,7 @@ export default defineScenario({
   faults: [outage({ dependency: 'postgres', hold: '25s' })],
   checks: {
     'readiness turns 503': ({ pods }) => {
-      const other = pods.all().find(({ observations }) => !sights.ready?.some(({ value }) => value === 503));
+      const other = pods.all().find(({ observations }) => !observations.ready?.some(({ value }) => value === 503));
       return other && `${other.state.name} never answered 503`;
     },
     'no container restarts': ({ pods }) => {
