@@ -4,20 +4,21 @@ import { Worker } from 'node:worker_threads';
 import { execa } from 'execa';
 import type { Result } from 'no502';
 import { inParallel } from '../harness/src/support/parallel.ts';
-import { cases } from '../scenarios/tests/testing/cases.ts';
+import { cases, departure } from '../scenarios/tests/testing/cases.ts';
 import type { Row } from './row.ts';
 import { bin } from './runs.ts';
 
 /** It needs a second cluster, whose start would be a load of its own. */
-const known = cases.filter(({ name }) => name !== 'sound-daemonset');
+const known = cases.filter(({ name }) => name !== 'sound-daemonset').filter(({ verdict }) => verdict !== 'refused');
 
 async function trial(what: string, among: typeof cases, count: number, mayBeInconclusive = false): Promise<Row> {
   const runs = Array.from({ length: count }, (_, index) => among[index % among.length]!);
-  const misses = await inParallel(runs, 4, async ({ name, args, verdict, cause }, index) => {
+  const misses = await inParallel(runs, 4, async (each, index) => {
+    const { name, args } = each;
     const out = join('.no502/flakes', `${what.replaceAll(/\W+/g, '-')}-${index}-${name}`);
     const { stdout } = await execa('node', [bin, 'verify', ...args, '--json', '--out', out], { reject: false });
     const found = (JSON.parse(stdout) as Partial<Result>).scenarios?.[0];
-    if (found?.verdict === verdict && found.causes[0]?.id === cause) return undefined;
+    if (found && !departure(each, found)) return undefined;
     console.error(`${out}: ${found?.verdict} ${found?.causes[0]?.id} ${found?.causes[0]?.evidence}`);
     return found?.verdict === 'inconclusive' ? 'inconclusive' : 'wrong';
   });

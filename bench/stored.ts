@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import type { Result } from '../harness/src/result/result.ts';
 import { version } from '../harness/src/support/package.ts';
-import { format, sliceMs, type Entry, type PodState } from '../harness/src/timeline/entries.ts';
+import { format, type Entry, type PodState } from '../harness/src/timeline/entries.ts';
+import { sliceMs } from '../harness/wire/outcomes.ts';
 import type { Row } from './row.ts';
 import { bin, scratch } from './runs.ts';
 
@@ -22,7 +23,7 @@ function* start(pod: number, at: number, sleepSeconds: number): Generator<Entry>
   const specs = [{ name: 'app', image: 'web:1', sidecar: false, hook, hasReadinessProbe: true }];
   yield stateOf(pod, at, { ready: false, specs });
   yield stateOf(pod, at + 1500, {});
-  yield { kind: 'sight', at: at + 1500, pod: idOf(pod), of: 'port', value: 'open' };
+  yield { kind: 'observation', at: at + 1500, pod: idOf(pod), of: 'port', value: 'open' };
   yield { kind: 'endpoints', at: at + 1510, ready: [pod - 2, pod - 1, pod].filter((each) => each >= 0).map(idOf) };
 }
 
@@ -33,13 +34,14 @@ function* replace(old: number, at: number, sleepSeconds: number, failures: numbe
   yield stateOf(old, at + 20, { deletion });
   yield { kind: 'endpoints', at: at + 30, ready: [old + 1, old + 2].map(idOf) };
   yield* start(old + 3, at + 40, sleepSeconds);
-  yield { kind: 'sight', at: signalAt, pod, of: 'inFlight', value: 4 };
-  yield { kind: 'sight', at: signalAt, pod, of: 'port', value: 'refused' };
+  yield { kind: 'observation', at: signalAt, pod, of: 'inFlight', value: 4 };
+  yield { kind: 'observation', at: signalAt, pod, of: 'port', value: 'refused' };
   for (let count = 0; count < failures; count++) {
     const sentAt = signalAt + Math.floor((count / failures) * (lagMs - 100));
     if (count % 4 === 0) yield { kind: 'failed', at: sentAt, route: 'new', error: 'refused', ms: 1 };
     else yield { kind: 'failed', at: sentAt, route: 'gateway', pod, error: 'refused', status: 502, ms: 1 };
   }
+  yield { kind: 'served', at: at + lagMs - sliceMs, route: 'gateway', pod, status: 200, count: 20, maxMs: 3 };
   yield { kind: 'log', at: signalAt + 300, pod, container: 'app', line: `shutdown duration_ms=${250 + (old % 50)}` };
   const exit = { code: 0, reason: 'Completed', finishedAt: signalAt };
   const containers = [{ name: 'app', running: false, restarts: 0, exit }];
@@ -70,7 +72,14 @@ function* run(minutes: number, failures: number): Generator<Entry> {
   yield { kind: 'workload', at: 0, ...workload, serving: 'app', places };
   yield { kind: 'settings', at: 0, lagMs, limits: {} };
   for (const pod of [0, 1, 2]) yield* start(pod, 0, sleepSeconds);
-  yield { kind: 'load', at: 2000, rate: 300, bulkRate: 0, request: 'GET /' };
+  yield {
+    kind: 'load',
+    at: 2000,
+    rate: 300,
+    bulkRate: 0,
+    request: 'GET /',
+    ports: [{ name: '80', routes: ['new', 'kept', 'gateway'], idempotent: true }],
+  };
   for (let at = 2000; at < minutes * minute; at += 1000) {
     const pod = Math.floor(at / minute);
     if (at % minute === 10_000) yield* replace(pod, at, sleepSeconds, failures / minutes);
@@ -85,7 +94,7 @@ function store(folder: string, entries: Generator<Entry>): void {
   const file = stack.adopt(openSync(join(folder, 'timeline.jsonl'), 'w'), closeSync);
   let text = '';
   for (const entry of entries) {
-    text += `${JSON.stringify(entry)}\n`;
+    text += `${JSON.stringify({ ...entry, workload: 'deployment/web' })}\n`;
     if (text.length < 2 ** 20) continue;
     writeFileSync(file, text);
     text = '';

@@ -3,11 +3,13 @@ import { dirname, join } from 'node:path';
 import { execa, parseCommandString } from 'execa';
 import { loadAll } from 'js-yaml';
 import { expect, test, vi } from 'vitest';
-import { causeIds } from '../harness/src/result/result.ts';
+import { causeIds } from '../harness/src/diagnosis/index.ts';
 import { program } from '../harness/src/cli/program.ts';
 import { loadScenarios } from '../harness/src/scenario/files.ts';
 import { builtInNames } from '../harness/src/scenario/find.ts';
 import { stockImageSwaps } from '../harness/src/support/images.ts';
+import { excuses } from '../harness/src/verdict/excuses/index.ts';
+import { obligations } from '../harness/src/verdict/obligations/index.ts';
 
 const pages = ['README.md', ...globSync('docs/*.md')].map((file) => ({ file, text: readFileSync(file, 'utf8') }));
 const blocks = (language) =>
@@ -58,6 +60,7 @@ test.for(pages)('the links of $file lead somewhere', ({ file, text }) => {
 
 test.for([
   ['docs/causes.md', causeIds],
+  ['docs/verdict.md', [...excuses.map(({ id }) => id), ...Object.keys(obligations)]],
   ['docs/scenarios.md', builtInNames()],
   ['docs/clusters.md', Object.keys(stockImageSwaps())],
 ])('%s names each of what it describes', ([file, names]) => {

@@ -3,7 +3,7 @@ import { connect, type Socket } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
-import type { Call, Message } from '../../harness/agent/agent.ts';
+import type { Call, Message } from '../../harness/wire/calls.ts';
 import { Channel } from '../../harness/wire/channel.ts';
 import { plainGet, type Plan } from '../../harness/wire/plan.ts';
 import { nodeFlags } from '../../harness/src/traffic/agent-pod.ts';

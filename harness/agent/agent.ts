@@ -1,46 +1,21 @@
-import { sliceMs, type Entry } from '../src/timeline/entries.ts';
+import type { AgentCalls, Call } from '../wire/calls.ts';
+import { sliceMs, type AgentEntry } from '../wire/outcomes.ts';
+import type { Reply } from '../wire/plan.ts';
 import { EndpointHistory } from './endpoints.ts';
-import { startLoad, type LedgerWrite } from './load.ts';
-import type { Address, Endpoint, Plan, Reply, Request, WatchedPod, PollPlan } from '../wire/plan.ts';
+import { startLoad, type Load } from './load.ts';
+import { knock, PodPoller } from './pod-poller.ts';
 import { ask } from './protocols/index.ts';
 import { Recorder } from './recorder.ts';
 import { fromSparePort } from './source-ports.ts';
-import { knock, PodPoller } from './pod-poller.ts';
-
-/** What the harness can ask of an agent. Times are on the agent's monotonic clock. */
-export interface AgentCalls {
-  clock(): { monotonic: number; wall: number };
-  route(at: number, ready: Endpoint[]): void;
-  watch(plan: PollPlan, pods: WatchedPod[]): void;
-  /** Sends requests side by side, each on a connection of its own, and records none of them. */
-  ask(
-    address: Address,
-    requests: Request[],
-    timeoutMs: number,
-    keepBody?: boolean,
-  ): Promise<(Reply & { ms: number })[]>;
-  /** Whether the Service accepts a connection: `open`, or the error. */
-  knock(service: Address, timeoutMs: number): Promise<string>;
-  start(plan: Plan): void;
-  stop(): Promise<LedgerWrite[]>;
-}
-
-export interface Call {
-  id: number;
-  method: keyof AgentCalls;
-  args: unknown[];
-}
-
-export type Message = { id: number; result: unknown } | { entries: Entry[] };
 
 export const answer = async (agent: AgentCalls, { method, args }: Omit<Call, 'id'>): Promise<unknown> =>
   await (agent[method] as (...given: unknown[]) => unknown)(...args);
 
-export function createAgent(emit: (entries: Entry[]) => void): AgentCalls & Disposable {
+export function createAgent(emit: (entries: AgentEntry[]) => void): AgentCalls & Disposable {
   const recorder = new Recorder();
   const endpoints = new EndpointHistory();
   const poller = new PodPoller(recorder);
-  let stopLoad: (() => Promise<LedgerWrite[]>) | undefined;
+  let load: Load | undefined;
 
   function flush(all = false): void {
     const entries = recorder.take(all);
@@ -59,10 +34,11 @@ export function createAgent(emit: (entries: Entry[]) => void): AgentCalls & Disp
       return Promise.all(requests.map((request) => ask(address, request, { timeoutMs, keepBody }).then(timed)));
     },
     knock: (service, timeoutMs) => knock(fromSparePort(service), timeoutMs),
-    start: (plan) => void (stopLoad = startLoad(plan, endpoints, recorder)),
+    start: (plan) => void (load = startLoad(plan, endpoints, recorder)),
+    aim: (pod) => load?.aim(pod),
     async stop() {
-      const stopping = stopLoad?.();
-      stopLoad = undefined;
+      const stopping = load?.stop();
+      load = undefined;
       const writes = await stopping;
       flush(true);
       return writes ?? [];

@@ -30,6 +30,7 @@ const week = 7 * 86_400;
 export function sendBulk(plan: Plan, endpoints: EndpointHistory, recorder: Recorder): () => Promise<void> {
   const requests = plan.requests.filter(suitsBulk);
   const next = dealer(requests, `${plan.keyPrefix}-bulk`);
+  const pick = endpoints.picker(plan.lagMs);
   const stops = new Set<() => Promise<void>>();
   let stopped = false;
 
@@ -50,8 +51,8 @@ export function sendBulk(plan: Plan, endpoints: EndpointHistory, recorder: Recor
         const { method, path, headers, body } = sent;
         return { ...defaults, method: method as 'GET', path, headers: { ...headers }, body };
       },
-      onResponse(status, _body, _context, headers) {
-        inFlight?.(replyOfHeaders(status, headers ?? {}));
+      onResponse(status, body, _context, headers) {
+        inFlight?.({ ...replyOfHeaders(status, headers ?? {}), body });
         if (stopped) over.resolve();
       },
     };
@@ -88,7 +89,7 @@ export function sendBulk(plan: Plan, endpoints: EndpointHistory, recorder: Recor
 
   function begin(request: PlannedRequest) {
     const sentAt = performance.now();
-    const endpoint = endpoints.pick(plan.lagMs);
+    const endpoint = pick();
     const account = (reply: Reply): void => void recorder.reply('bulk', request, sentAt, reply, endpoint?.pod);
     // With nowhere to send it, nginx answers by itself.
     if (!endpoint) return { sent: request, done: () => account({ error: 'no-endpoint' }) };

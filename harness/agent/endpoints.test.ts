@@ -7,7 +7,7 @@ const list = (...pods) => pods.map((pod) => ({ pod, ip: pod }));
 test('a lagged route follows each change exactly that much later', () => {
   fake('performance');
   const endpoints = new EndpointHistory();
-  const picks = (lagMs) => new Set([1, 2, 3, 4].map(() => endpoints.pick(lagMs)?.pod));
+  const picks = (lagMs) => new Set(Array.from({ length: 4 }, endpoints.picker(lagMs)).map((each) => each?.pod));
   endpoints.set(performance.now(), list('a', 'b'));
   endpoints.settle();
   endpoints.set(performance.now(), list('b', 'c'));

@@ -1,5 +1,6 @@
 import { createServer } from 'node:net';
-import { answer, createAgent, type Call, type Message } from './agent.ts';
+import type { Call, Message } from '../wire/calls.ts';
+import { answer, createAgent } from './agent.ts';
 import { Channel } from '../wire/channel.ts';
 import { controlPort } from '../wire/plan.ts';
 

@@ -24,7 +24,7 @@ test('a terminating pod is followed to its end, on connections that are not kept
   });
   const { host, port } = pod.address;
   const { recorder, all, count } = scene();
-  const seen = (of) => all('sight').flatMap((observation) => (observation.of === of ? [observation.value] : []));
+  const seen = (of) => all('observation').flatMap((observation) => (observation.of === of ? [observation.value] : []));
   const asks = { ready: { port, tls: false, path: '/ready' }, metric: { port, tls: false, path: '/metrics' } };
   const plan = { port, metricName: 'took', headers: {}, asks };
   const poller = new PodPoller(recorder);

@@ -1,6 +1,6 @@
 import { connect } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Observable } from '../src/timeline/entries.ts';
+import type { Observable } from '../wire/outcomes.ts';
 import { plainGet, type Address, type WatchedPod, type PollPlan } from '../wire/plan.ts';
 import { replyOfError } from './protocols/connection.ts';
 import { ask } from './protocols/index.ts';
@@ -24,6 +24,7 @@ export class PodPoller {
     for (const { pod, ip, closely } of pods) {
       void this.#loop(pod, 'port', () => knock({ host: ip, port: plan.port }));
       if (!closely) continue;
+      for (const port of plan.otherPorts ?? []) void this.#loop(pod, 'port', () => knock({ host: ip, port }), port);
       void this.#loop(pod, 'inFlight', () => Promise.resolve(this.#recorder.inFlightTo(pod)));
       for (const [of, { path, ...address }] of Object.entries(plan.asks)) {
         void this.#loop(pod, of as keyof PollPlan['asks'], async () => {
@@ -39,20 +40,25 @@ export class PodPoller {
     }
   }
 
-  async #loop(pod: string, of: Observable & keyof typeof periodsMs, look: () => Promise<number | string | undefined>) {
-    if (this.#loops.has(pod + of)) return;
-    this.#loops.add(pod + of);
+  async #loop(
+    pod: string,
+    of: Observable & keyof typeof periodsMs,
+    look: () => Promise<number | string | undefined>,
+    port?: number,
+  ) {
+    if (this.#loops.has(pod + of + port)) return;
+    this.#loops.add(pod + of + port);
     do {
       const askedAt = performance.now();
       const value = await look();
       // A SYN that a full queue dropped is sent again a second later, and it is that one which was refused.
       const resent = value === 'refused' && performance.now() - askedAt > 900;
-      if (value !== undefined) this.#recorder.observe(pod, of, value, resent ? performance.now() : askedAt);
+      if (value !== undefined) this.#recorder.observe(pod, of, value, resent ? performance.now() : askedAt, port);
       if (value === 'open' && !this.#pods.get(pod)?.closely) break;
       // A wide rollout must not turn the poller into a load of its own.
       await sleep(periodsMs[of] * Math.max(1, this.#loops.size / 30));
     } while (of === 'port' ? this.#pods.has(pod) : this.#pods.get(pod)?.closely);
-    this.#loops.delete(pod + of);
+    this.#loops.delete(pod + of + port);
   }
 }
 

@@ -1,6 +1,6 @@
-import type { Failure, Route } from '../src/timeline/entries.ts';
-
-export type Protocol = 'http' | 'http2' | 'grpc' | 'websocket' | 'sse';
+import type { Failure } from './outcomes.ts';
+import type { Protocol } from './protocols.ts';
+import type { Route } from './routes.ts';
 
 export interface Address {
   host: string;
@@ -18,32 +18,53 @@ export interface Request {
   body?: string;
   /** With none, 2xx and 3xx. */
   expectStatus?: number[];
+  /** Text that the reply must hold. */
+  expectBody?: string;
 }
 
 export interface PlannedRequest extends Request {
   weight: number;
+  /** Its place in its port's traffic. */
+  index?: number;
   /** Its keys go into the ledger. */
   ledger?: boolean;
+  /** It goes to a readiness endpoint that no502 chose. */
   readiness?: boolean;
+  /** The pod's port, for any but the main one. */
+  port?: number;
   /** How long it took alone, in the warm-up. */
   restMs?: number;
+  /** What it got there. */
+  restStatus?: number;
 }
 
-/** The load that one agent sends. */
-export interface Plan {
+/** The load on one of the pods' ports. */
+export interface PortPlan {
   routes: Route[];
-  rate: number;
-  bulkRate: number;
   requests: PlannedRequest[];
-  /** What every key starts with. */
-  keyPrefix: string;
+  /** A quick request that changes nothing, to open a connection with or to leave half sent. */
+  check?: Request;
   podPort: number;
   tls: boolean;
   service: Address;
+}
+
+/** The load that one agent sends. */
+export interface Plan extends PortPlan {
+  otherPorts?: PortPlan[];
+  /** Probes a second, shared evenly among the routes of all ports. */
+  rate: number;
+  bulkRate: number;
+  /** What every key starts with. */
+  keyPrefix: string;
   url?: Address & { prefix: string };
   lagMs: number;
-  /** With a rate that no502 chose, a route slows down while it has this many requests in flight. */
-  easeAt?: number;
+  /** Probes to a pod are thinned out once it is this far behind. Absent for a rate that the user chose. */
+  easeAfterMs?: number;
+  /** The least time between the probes that are aimed at one pod. With none, no probe is aimed. */
+  aimIntervalMs?: number;
+  /** One container behind Docker's port proxy, with no Service and no other pod to turn to. */
+  standalone?: boolean;
   timeoutMs: number;
 }
 
@@ -52,9 +73,22 @@ export interface Endpoint {
   ip: string;
 }
 
+/** A deleted pod, with its times on the agent's clock. */
+export interface StoppingPod extends Endpoint {
+  /** The earliest that any of its containers can get the signal. */
+  from: number;
+  /** When the container that takes the traffic should get it. */
+  signalAt: number;
+  /** Requests are left half sent only in this span: after the lag, and well before a kill. */
+  holdFrom: number;
+  holdUntil: number;
+}
+
 /** What the poller asks of a pod. */
 export interface PollPlan {
   port: number;
+  /** These are only asked whether they accept. */
+  otherPorts?: number[];
   metricName: string;
   asks: Partial<Record<'answer' | 'ready' | 'live' | 'metric', { port: number; tls: boolean; path: string }>>;
   headers: Record<string, string>;
@@ -65,16 +99,19 @@ export interface WatchedPod extends Endpoint {
   closely: boolean;
 }
 
-export interface Reply {
-  status?: number;
-  error?: Failure['error'];
-  detail?: string;
+export interface Reply extends Partial<Pick<Failure, 'status' | 'error' | 'detail' | 'ms' | 'reuse' | 'retry'>> {
   /** Only when it was asked for. */
   body?: string;
   /** The server will take no more requests on this connection. */
   closing?: boolean;
   /** Set when an HTTP/1.1 connection ended before any reply: true if it had served before, and not a byte came back. */
   unanswered?: boolean;
+  /** With `unanswered`: whether the server's side refused the request's bytes, which takes a moment to find out. */
+  unread?: Promise<boolean>;
+  /** For how long the server says that it keeps an idle connection. */
+  keepsMs?: number;
+  /** Set when the server closed an HTTP/1.1 connection that had been idle for this long. */
+  idleMs?: number;
   /** The fault is the agent's own, and the request never left its pod. */
   unsent?: boolean;
 }
@@ -83,7 +120,11 @@ export const gatewayPorts = { http: 8081, http2: 8082 };
 export const controlPort = 8079;
 export const keyPlaceholder = '{{key}}';
 
-export const isStream = ({ protocol }: Request): boolean => protocol === 'websocket' || protocol === 'sse';
+const idempotentMethods = new Set(['GET', 'HEAD', 'OPTIONS', 'PUT', 'DELETE', 'TRACE']);
+
+/** Whether a client may send it again when it cannot tell what became of it. */
+export const isIdempotent = ({ method, headers }: Request): boolean =>
+  idempotentMethods.has(method) || 'idempotency-key' in headers;
 
 /** autocannon would wait for the body of a reply to HEAD, and throws at a method that it does not know. */
 export const suitsBulk = ({ protocol, method, ledger }: PlannedRequest): boolean =>
@@ -100,8 +141,15 @@ export const hostPort = (host: string, port: number): string => `${host.includes
 
 export const originOf = ({ host, port, tls }: Address): string => `${tls ? 'https' : 'http'}://${hostPort(host, port)}`;
 
-export const accepts = ({ expectStatus, protocol }: Request, status: number): boolean =>
+const accepts = ({ expectStatus, protocol }: Request, status: number): boolean =>
   expectStatus?.includes(status) ?? (protocol === 'websocket' ? status === 101 : status >= 200 && status < 400);
+
+/** What is wrong with a reply, if anything. */
+export function errorOf(request: Request, { error, status = 0, body = '' }: Reply): Failure['error'] | undefined {
+  if (error) return error;
+  if (!accepts(request, status)) return 'status';
+  return body.includes(request.expectBody ?? '') ? undefined : 'body';
+}
 
 /** The request with `key` wherever it says {{key}}. */
 export function withKey<T extends Request>(request: T, key: string): T {

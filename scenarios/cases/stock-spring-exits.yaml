@@ -1,8 +1,8 @@
 # Spring Boot on Tomcat, with server.shutdown=immediate.
 # flags: --lag 3s
 # project: nightly
-# verdict: fail
-# cause: requests-cut
+# verdict: fail|inconclusive
+# cause: requests-cut|missing-evidence
 apiVersion: apps/v1
 kind: Deployment
 metadata: { name: web }

@@ -1,7 +1,9 @@
 # FastAPI, with SIGTERM left to uvicorn.
 # flags: --lag 3s
 # project: nightly
-# verdict: pass
+# verdict: inconclusive
+# cause: missing-evidence
+# says: --path
 apiVersion: apps/v1
 kind: Deployment
 metadata: { name: web }

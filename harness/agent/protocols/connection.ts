@@ -5,6 +5,8 @@ export interface SendOptions {
   /** Ask the server to close the connection after its reply. */
   last?: boolean;
   keepBody?: boolean;
+  /** On HTTP/2: send the headers now, and the rest only then. */
+  heldUntil?: Promise<void>;
 }
 
 export type Done = (reply: Reply) => void;
@@ -17,6 +19,8 @@ export interface Connection {
   readonly free: boolean;
   /** Only while it is free. Never throws, and calls `done` exactly once. */
   send(request: Request, options: SendOptions, done: Done): void;
+  /** Leaves the socket unread until the next request, as for a client that is some way off. */
+  pause?(): void;
   close(): void;
 }
 

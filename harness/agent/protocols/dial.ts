@@ -20,10 +20,12 @@ export function dial(
   protocol: 'http/1.1' | 'h2',
   read?: (bytes: Buffer, length: number) => void,
 ): Socket {
+  // Whoever reads the socket itself also closes it.
+  const allowHalfOpen = read !== undefined;
   const { host, port, localPort } = address;
   const onread =
     read && !address.tls ? { buffer, callback: (length: number) => (read(buffer, length), true) } : undefined;
-  const plain = connect({ host, port, localPort, noDelay: true, onread });
+  const plain = connect({ host, port, localPort, noDelay: true, onread, allowHalfOpen });
   const timer = setTimeout(
     () => plain.connecting && socket.destroy(Object.assign(new Error(), { code: 'ETIMEDOUT' })),
     connectTimeoutMs,

@@ -74,6 +74,7 @@ export class ReplyReader {
     this.reply.closing = /close/i.test(headers.connection ?? '');
     const seconds = /timeout=(\d+)/.exec(headers['keep-alive'] ?? '')?.[1];
     this.keepsMs = shouldKeepAlive ? Number(seconds ?? Infinity) * 1000 : 0;
+    if (seconds) this.reply.keepsMs = this.keepsMs;
     return Number(method === 'HEAD' || status === 204 || status === 304);
   }
 

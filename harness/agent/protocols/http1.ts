@@ -1,4 +1,6 @@
 import type { Socket } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { details } from '../../wire/outcomes.ts';
 import type { Address, Reply, Request } from '../../wire/plan.ts';
 import { replyOfError, type Connection, type Done, type SendOptions } from './connection.ts';
 import { dial } from './dial.ts';
@@ -6,19 +8,23 @@ import { ReplyReader, requestText } from './http1-wire.ts';
 
 /** As real clients do, a connection is given up a little before the idle time that its server names. */
 const idleMarginMs = 500;
+/** Java shuts its side of a socket at once, and closes it only on its selector's next round, up to a second later. */
+const resetWithinMs = 1200;
 
 /** HTTP/1.1 on a bare socket. A client library costs more CPU, and redials or retries what is to be measured. */
 export class Http1Connection implements Connection {
   readonly #address: Address;
+  readonly #ended: Done | undefined;
   #socket: Socket | undefined;
   #exchange: { reader: ReplyReader; last: boolean; done: Done } | undefined;
   /** One for all its requests, which have the same timeout. */
   #timer: NodeJS.Timeout | undefined;
-  #served = false;
+  #servedAt: number | undefined;
   #openUntil = Infinity;
 
-  constructor(address: Address) {
+  constructor(address: Address, ended?: Done) {
     this.#address = address;
+    this.#ended = ended;
   }
 
   get open(): boolean {
@@ -30,14 +36,23 @@ export class Http1Connection implements Connection {
   }
 
   send(request: Request, { timeoutMs, last = false, keepBody }: SendOptions, done: Done): void {
-    this.#exchange = { reader: new ReplyReader(request.method, keepBody), last, done };
+    this.#exchange = {
+      reader: new ReplyReader(request.method, keepBody || request.expectBody !== undefined),
+      last,
+      done,
+    };
     this.#timer = this.#timer?.refresh() ?? setTimeout(() => this.#timeOut(), timeoutMs);
     try {
       const text = requestText(request, this.#address, last);
       (this.#socket ??= this.#connect(request.headers.host)).write(text, 'latin1');
+      if (this.#socket.isPaused()) this.#socket.resume();
     } catch (error) {
       this.#fail(replyOfError(error));
     }
+  }
+
+  pause(): void {
+    this.#socket?.pause();
   }
 
   close(): void {
@@ -52,7 +67,7 @@ export class Http1Connection implements Connection {
       .on('end', () => {
         this.#exchange?.reader.end();
         if (this.#exchange?.reader.complete) this.#succeed();
-        this.#fail({ error: 'cut', detail: 'closed' });
+        this.#fail({ error: 'cut', detail: details.closed });
       });
   }
 
@@ -75,14 +90,33 @@ export class Http1Connection implements Connection {
   #succeed(): void {
     const { reader, last } = this.#exchange!;
     const { reply, body, keepsMs } = reader;
-    this.#served = true;
+    this.#servedAt = performance.now();
     this.#end(body === undefined ? reply! : { ...reply, body }, last ? 0 : keepsMs - idleMarginMs);
   }
 
   #fail(failure: Reply): void {
-    if (!this.#exchange) return this.close();
+    if (!this.#exchange) {
+      if (this.open && this.#servedAt !== undefined) this.#ended?.({ idleMs: performance.now() - this.#servedAt });
+      return this.close();
+    }
     const { reply, begun } = this.#exchange.reader;
-    this.#end(reply ? { ...failure, error: 'cut' } : { ...failure, unanswered: this.#served && !begun }, 0);
+    if (reply) return this.#end({ ...failure, error: 'cut' }, 0);
+    const unanswered = this.#servedAt !== undefined && !begun;
+    this.#end({ ...failure, unanswered, ...(unanswered && { unread: this.#wasUnread(failure) }) }, 0);
+  }
+
+  /**
+   * A server that closes before a request arrives answers it with a reset, and one that has read it does not. The
+   * close is seen first either way, and a reset that follows shows only in the next write.
+   */
+  async #wasUnread({ detail }: Reply): Promise<boolean> {
+    if (detail !== details.closed) return true;
+    const socket = this.#socket!;
+    this.#socket = undefined;
+    await sleep(resetWithinMs);
+    const error = await new Promise((written) => socket.write('\r\n', written));
+    socket.destroy();
+    return Boolean(error);
   }
 
   #end(reply: Reply, openMs: number): void {

@@ -93,8 +93,8 @@ test('silence is a timeout, and ends the connection', async () => {
 
 test.for([
   ['GOAWAY is a goodbye', (session) => session.close(), {}],
-  ['GOAWAY with an error is a cut', (session) => session.destroy(2), { error: 'cut', detail: 'missing GOAWAY' }],
-  ['a bare close is a cut', (_, pod) => pod.kill(), { error: 'cut', detail: 'missing GOAWAY' }],
+  ['GOAWAY with an error is a cut', (session) => session.destroy(2), { error: 'cut', detail: 'missing-goaway' }],
+  ['a bare close is a cut', (_, pod) => pod.kill(), { error: 'cut', detail: 'missing-goaway' }],
 ])('on an idle connection, %s', async ([, end, expected]) => {
   let session;
   const pod = await http2Pod((stream) => {
@@ -149,4 +149,18 @@ test.for([
 ])('a %i with no gRPC status fails', async ([status, error]) => {
   const { address } = await http2Pod((stream) => stream.respond({ ':status': status }, { endStream: true }));
   expect(await ask(address, grpcCall, patient)).toMatchObject({ error });
+});
+
+test.for([
+  ['SERVING', [8, 1], undefined],
+  ['NOT_SERVING', [8, 2], 'NOT_SERVING'],
+  ['UNKNOWN', [], 'NOT_SERVING'],
+])("gRPC's health check answers %s", async ([, message, detail]) => {
+  const { address } = await http2Pod((stream) => {
+    stream.respond({ ':status': 200 }, { waitForTrailers: true });
+    stream.on('wantTrailers', () => stream.sendTrailers({ 'grpc-status': 0 }));
+    stream.end(Buffer.from([0, 0, 0, 0, message.length, ...message]));
+  });
+  const reply = await ask(address, { ...grpcCall, path: '/grpc.health.v1.Health/Check' }, patient);
+  expect([reply.error, reply.detail]).toEqual([detail && 'status', detail]);
 });

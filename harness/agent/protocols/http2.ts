@@ -1,4 +1,6 @@
 import type { ClientHttp2Session, ClientHttp2Stream } from 'node:http2';
+import { details } from '../../wire/outcomes.ts';
+import { grpcHealthCheck } from '../../wire/protocols.ts';
 import { originOf, type Address, type Reply, type Request } from '../../wire/plan.ts';
 import { replyOfError, replyOfHeaders, type Connection, type Done, type SendOptions } from './connection.ts';
 import { dial } from './dial.ts';
@@ -26,10 +28,10 @@ export class Http2Connection implements Connection {
     return this.open && !this.#session?.destroyed && !this.#session?.closed && this.#streams < this.#mostStreams;
   }
 
-  send(request: Request, { timeoutMs, last }: SendOptions, done: Done): void {
+  send(request: Request, { timeoutMs, last, heldUntil }: SendOptions, done: Done): void {
     let stream: ClientHttp2Stream;
     try {
-      stream = startStream((this.#session ??= this.#connect(request.headers.host)), request);
+      stream = startStream((this.#session ??= this.#connect(request.headers.host)), request, heldUntil);
     } catch (error) {
       if (this.#streams === 0) this.close();
       return done(replyOfError(error));
@@ -37,6 +39,8 @@ export class Http2Connection implements Connection {
     let reply: Reply | undefined;
     let failure: Reply | undefined;
     let grpcStatus: unknown;
+    const keepsBody = request.expectBody !== undefined || request.path === grpcHealthCheck;
+    const chunks: Buffer[] = [];
     const isComplete = watchForEnd(stream);
     const timer = setTimeout(() => {
       failure = { error: stream.pending ? 'unreachable' : 'timeout' };
@@ -58,18 +62,20 @@ export class Http2Connection implements Connection {
         if (last || (!this.open && this.#streams === 0)) this.close();
         if (reply && isComplete()) {
           this.#served = true;
+          const body = Buffer.concat(chunks);
           return done({
-            ...(request.protocol === 'grpc' ? withGrpcStatus(reply, grpcStatus) : reply),
+            ...(request.protocol === 'grpc' ? withGrpcStatus(request, reply, grpcStatus, body) : reply),
+            ...(request.expectBody !== undefined && { body: body.toString() }),
             closing: !this.open,
           });
         }
         if (!reply && (stream.rstCode === refusedStream || stream.id! > this.#lastStream)) {
-          return done({ error: 'cut', detail: 'REFUSED_STREAM' });
+          return done({ error: 'cut', detail: details.refusedStream });
         }
         // HTTP/2 has no idle race: a server that closes says GOAWAY, and which streams it has not begun.
         done({ error: 'cut', ...failure });
       })
-      .resume();
+      .on('data', (chunk: Buffer) => keepsBody && chunks.push(chunk));
   }
 
   close(): void {
@@ -81,7 +87,7 @@ export class Http2Connection implements Connection {
     const ended = (goodbye: boolean): void => {
       // With streams in flight, it is they that fail.
       if (this.open && this.#served && (goodbye || this.#streams === 0)) {
-        this.#ended?.(goodbye ? {} : { error: 'cut', detail: 'missing GOAWAY' });
+        this.#ended?.(goodbye ? {} : { error: 'cut', detail: details.missingGoaway });
       }
       this.open = false;
     };
@@ -100,7 +106,7 @@ export class Http2Connection implements Connection {
   }
 }
 
-function startStream(session: ClientHttp2Session, request: Request): ClientHttp2Stream {
+function startStream(session: ClientHttp2Session, request: Request, heldUntil?: Promise<void>): ClientHttp2Stream {
   const grpc = request.protocol === 'grpc';
   const { host, ...headers } = request.headers;
   const body = grpc ? grpcFrame(request.body ?? '') : request.body;
@@ -112,8 +118,12 @@ function startStream(session: ClientHttp2Session, request: Request): ClientHttp2
       ...(grpc && { 'content-type': 'application/grpc', te: 'trailers' }),
       ...headers,
     },
-    { endStream: !body },
+    { endStream: !body && !heldUntil },
   );
+  if (heldUntil) {
+    void heldUntil.then(() => stream.writable && stream.end(body));
+    return stream;
+  }
   return body ? stream.end(body) : stream;
 }
 
@@ -137,8 +147,12 @@ function grpcFrame(base64: string): Buffer {
   return frame;
 }
 
-function withGrpcStatus(reply: Reply, grpcStatus: unknown): Reply {
+/** After the frame's head comes field 1, whose value 1 is SERVING. A compressed frame is not read. */
+const isServing = (frame: Buffer): boolean => frame[0] !== 0 || (frame[5] === 8 && frame[6] === 1);
+
+function withGrpcStatus({ path }: Request, reply: Reply, grpcStatus: unknown, frame: Buffer): Reply {
   if (reply.status !== 200) return { error: 'status', ...reply };
-  if (grpcStatus === '0') return reply;
+  if (grpcStatus === '0')
+    return path !== grpcHealthCheck || isServing(frame) ? reply : { error: 'status', detail: details.notServing };
   return typeof grpcStatus === 'string' ? { error: 'status', detail: `grpc-${grpcStatus}` } : { error: 'cut' };
 }

@@ -1,10 +1,20 @@
 import type { Socket } from 'node:net';
+import { details } from '../../wire/outcomes.ts';
 import { originOf, type Address, type Reply, type Request } from '../../wire/plan.ts';
 import { replyOfError, replyOfHeaders, type Done } from './connection.ts';
 import { dial } from './dial.ts';
 
 /** Opens a long-lived connection, and gives the function that hangs up. `ended` gets an error for a cut. */
 type Opener = (address: Address, request: Request, opened: Done, ended: Done) => Promise<() => void>;
+
+/** Normal, going away, no code given, restarting and try again later. From 3000 up, codes are the application's own. */
+const goodbyeCodes = new Set([1000, 1001, 1005, 1012, 1013]);
+
+function replyOfClose(code: number): Reply {
+  // 1006 is never sent: it stands for a connection that ended with no close frame.
+  if (code === 1006) return { error: 'cut', detail: details.missingGoodbye };
+  return goodbyeCodes.has(code) || code >= 3000 ? {} : { error: 'status', detail: `close-${code}` };
+}
 
 const openWebSocket: Opener = async (address, { path, headers, body }, opened, ended) => {
   const { WebSocket } = await import('ws');
@@ -15,8 +25,7 @@ const openWebSocket: Opener = async (address, { path, headers, body }, opened, e
     .on('error', (error) => opened(replyOfError(error)))
     .on('open', () => {
       if (body) socket.send(body);
-      // 1006 is never sent: it stands for a connection that ended with no close frame.
-      socket.on('close', (code) => ended(code === 1006 ? { error: 'cut', detail: 'no close frame' } : {}));
+      socket.on('close', (code) => ended(replyOfClose(code)));
       opened({ status: 101 });
     });
   return () => (socket.readyState === socket.OPEN ? socket.close(1000) : socket.terminate());
@@ -32,7 +41,7 @@ const openEventStream: Opener = async (address, { method, path, headers, body },
     headers: { accept: 'text/event-stream', connection: 'keep-alive', ...headers },
     createConnection: () => dial(address, headers.host, 'http/1.1'),
   });
-  const cut = (): void => ended({ error: 'cut', detail: 'no end of stream' });
+  const cut = (): void => ended({ error: 'cut', detail: details.missingGoodbye });
   request
     .on('response', (response) => {
       // A stream that has no chunks counts as complete even after a reset.

@@ -50,7 +50,7 @@ beforeAll(async () => {
 /** Gives a function that sends through nginx to this pod. */
 function routeTo(pod) {
   const { endpoints, recorder } = scene(pod);
-  const route = gatewayRoute(planFor(pod.address), endpoints, recorder);
+  const route = gatewayRoute(planFor(pod.address), endpoints, recorder, () => true);
   onTestFinished(() => route.close());
   return (sent) =>
     new Promise((done) =>
@@ -105,7 +105,7 @@ test('http: the request arrives as it was written, over TLS too', async () => {
 test.for([
   ['a length', 'content-length: 9\r\n\r\npart'],
   ['chunks', 'transfer-encoding: chunked\r\n\r\n4\r\npart\r\n'],
-])('http: a body with %s that stops short is a cut, and the next request is not killedOnPurpose', async ([, rest]) => {
+])('http: a body with %s that stops short is a cut, and the next request is not harmed', async ([, rest]) => {
   const pod = await rawPod((socket, data) =>
     socket.end(`HTTP/1.1 200 OK\r\n${data.includes('/cut') ? rest : '\r\nok'}`),
   );

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { fake, planFor, request, scene, until } from '../testing/plans.ts';
 import { closedAddress, httpPod } from '../testing/servers.ts';
-import { isIdleRace, KeptRoute } from './kept.ts';
+import { KeptRoute } from './kept.ts';
 
 /** A connection is held to a pod that is no longer ready, and another pod is. */
 async function heldToLeaver(onLast) {
@@ -11,71 +11,97 @@ async function heldToLeaver(onLast) {
   const staying = await httpPod((_, reply) => reply.end(), { host: '127.0.0.3', port: leaving.address.port });
   fake('performance');
   const state = scene(leaving);
-  const route = new KeptRoute(planFor(leaving.address), state.endpoints, state.recorder);
+  const route = new KeptRoute(planFor(leaving.address), state.endpoints, state.recorder, () => true);
   onTestFinished(() => route.close());
   const send = (fields) =>
-    new Promise((done) => route.send(request(fields), (reply, pod, raced) => done({ ...reply, pod, raced })));
+    new Promise((done) => route.send(request(fields), (reply, pod, retried) => done({ ...reply, pod, retried })));
   await send();
   state.ready(staying);
   /** One round of turns, which gives the outcome of the request that went to the leaving pod. */
   const round = async (fields) =>
-    (await Promise.all([send(fields), send(fields)])).find(({ pod, raced }) => (raced?.pod ?? pod) === '127.0.0.2');
+    (await Promise.all([send(fields), send(fields)])).find(({ pod }) => pod === '127.0.0.2');
   return { ...state, leaving, send, round };
 }
 
 const after = (ms, end) => (socket) => void (vi.advanceTimersByTime(ms), socket[end]());
 
 test('a pod that is not ready gets requests only on the connection that it has', async () => {
-  const { leaving, round, send } = await heldToLeaver();
+  const { leaving, round, send, all } = await heldToLeaver();
   expect(await round()).toMatchObject({ status: 200 });
   const burst = await Promise.all(Array.from({ length: 10 }, () => send()));
   expect(burst.filter(({ pod }) => pod === '127.0.0.2')).toHaveLength(1);
   leaving.sockets[0].destroy();
+  await until(() => all('closed').length > 0);
   for (let each = 0; each < 6; each++) expect(await send()).toMatchObject({ status: 200, pod: '127.0.0.3' });
   expect(leaving.sockets).toHaveLength(1);
 });
 
+const again = { retry: 'succeeded', retried: { pod: '127.0.0.3', reply: { status: 200 } } };
+
 test.for([
-  ['a GET that is closed at once', {}, after(20, 'destroy')],
-  ['a POST with an idempotency key', { method: 'POST', headers: { 'idempotency-key': 'k' } }, after(0, 'destroy')],
-  ['a late reset from a pod that answers nothing else', {}, after(500, 'resetAndDestroy')],
+  ['a GET that was read', {}, after(20, 'destroy'), { ms: 20, reuse: { unread: false }, ...again }],
+  ['a reset', {}, after(500, 'resetAndDestroy'), { ms: 500, reuse: { unread: true, overtakenMs: 0 }, ...again }],
   [
-    'a close that the agent was late to see',
+    'a POST with an idempotency key',
+    { method: 'POST', headers: { 'idempotency-key': 'k' } },
+    after(0, 'resetAndDestroy'),
+    again,
+  ],
+  ['a POST', { method: 'POST' }, after(0, 'resetAndDestroy'), { reuse: { unread: true }, retried: undefined }],
+  [
+    'a reset that the agent was late to see',
     {},
     (socket, { recorder }) => {
       recorder.stalled(performance.now(), performance.now() + 490);
-      after(500, 'destroy')(socket);
+      after(500, 'resetAndDestroy')(socket);
     },
+    { reuse: { stalledMs: 490 } },
   ],
-])('the idle race excuses %s', async ([, fields, onLast]) => {
-  const { round } = await heldToLeaver(onLast);
-  expect(await round(Object.assign({ path: '/last' }, fields))).toMatchObject({ status: 200, pod: '127.0.0.3' });
-});
-
-test.for([
-  ['a POST', { method: 'POST' }, after(0, 'destroy')],
-  ['a late close', {}, after(21, 'destroy')],
-  ['a reply that had begun', {}, (socket) => socket.end('HTTP/1.1 200')],
   [
-    'a late reset from a pod that has answered since',
+    'a reset from a pod that has answered since',
     {},
     (socket, { recorder }) => {
       recorder.answered('127.0.0.2', performance.now() + 100);
       after(500, 'resetAndDestroy')(socket);
     },
+    { reuse: { overtakenMs: 100 } },
   ],
-  ['a request that fails again', {}, (socket, { ready }) => void (ready({ address: closedAddress }), socket.destroy())],
-  ['a request with nowhere else to go', {}, (socket, { ready }) => void (ready(), socket.destroy())],
-])('the idle race does not excuse %s', async ([, fields, onLast]) => {
+  [
+    'a request that fails again',
+    {},
+    (socket, { ready }) => void (ready({ address: closedAddress }), socket.resetAndDestroy()),
+    { retry: 'failed' },
+  ],
+  [
+    'a request with nowhere else to go',
+    {},
+    (socket, { ready }) => void (ready(), socket.resetAndDestroy()),
+    { retry: 'not-sent' },
+  ],
+])('%s is reported as a cut, with what is known of it', async ([, fields, onLast, known]) => {
   const { round } = await heldToLeaver(onLast);
-  expect(await round(Object.assign({ path: '/last' }, fields))).toMatchObject({ error: 'cut', raced: undefined });
+  expect(await round({ path: '/last', ...fields })).toMatchObject({ error: 'cut', ...known });
 });
 
-test('the first request on a connection is never excused', async () => {
+test('a reply that had begun is not sent again', async () => {
+  const { round } = await heldToLeaver((socket) => socket.end('HTTP/1.1 200'));
+  const reply = await round({ path: '/last' });
+  expect([reply.error, reply.reuse, reply.retry]).toEqual(['cut', undefined, undefined]);
+});
+
+test('nor is the first request on a connection', async () => {
   const { leaving, ready, send } = await heldToLeaver(after(0, 'destroy'));
   ready(leaving);
-  const replies = await Promise.all([send(), send({ path: '/last' })]);
-  expect(replies[1]).toMatchObject({ error: 'cut', raced: undefined });
+  const [, reply] = await Promise.all([send(), send({ path: '/last' })]);
+  expect([reply.error, reply.reuse, reply.retry]).toEqual(['cut', undefined, undefined]);
+});
+
+test('a connection that is closed at rest, with no warning, is recorded', async () => {
+  const { leaving, all } = await heldToLeaver();
+  vi.advanceTimersByTime(30);
+  leaving.sockets[0].destroy();
+  await until(() => all('closed').length > 0);
+  expect(all('closed')).toMatchObject([{ pod: '127.0.0.2', idleMs: 30 }]);
 });
 
 test('with no pod and no connection, a request fails', async () => {
@@ -85,10 +111,4 @@ test('with no pod and no connection, a request fails', async () => {
   await until(() => leaving.sockets[0].closed);
   await send();
   expect(await send()).toMatchObject({ error: 'no-endpoint' });
-});
-
-test('on TLS, a late close of a quick request is the race only if the pod answered nothing later', () => {
-  const closed = { error: 'cut', detail: 'closed', unanswered: true };
-  const raced = (answeredLater, quickOnTls) => isIdleRace(request(), closed, 60, answeredLater, quickOnTls);
-  expect([raced(false, true), raced(true, true), raced(false, false)]).toEqual([true, false, false]);
 });

@@ -14,11 +14,11 @@ test('connections are used in turn, and most of those that a burst opened are cl
   await Promise.all(Array.from({ length: 100 }, send));
   used.clear();
   for (let each = 0; each < 100; each++) {
-    vi.advanceTimersByTime(5);
+    vi.advanceTimersByTime(10);
     expect(await send()).toMatchObject({ status: 200 });
   }
-  await until(() => pod.sockets.filter(({ closed }) => !closed).length === 64);
-  expect([pod.sockets.length, used.size]).toEqual([100, 64]);
+  await until(() => pod.sockets.filter(({ closed }) => !closed).length === 25);
+  expect([pod.sockets.length, used.size]).toEqual([100, 25]);
 });
 
 test('a connection that has outlived the idle time that its server named is closed', async () => {

@@ -1,11 +1,10 @@
 import type { Address, Request } from '../../wire/plan.ts';
 import type { Connection, Done, SendOptions } from '../protocols/connection.ts';
-import { connectionFor, isHttp2 } from '../protocols/index.ts';
+import { isHttp2 } from '../../wire/protocols.ts';
+import { connectionFor } from '../protocols/index.ts';
 
-/** One stall can open thousands. Used in turn they would never close, and would each hold on to memory. */
-const mostIdle = 64;
-/** Closed any faster, they would only be opened again for the next burst. */
-const trimEveryMs = 5;
+/** One stall can open thousands. A spare that rests for longer is closed, or it would miss a short pause of `Connection: close`. */
+const longestRestMs = 250;
 
 /** The connections to one address. They are used in turn, so that each stays busy and none is a blind spot. */
 export class Pool {
@@ -15,8 +14,8 @@ export class Pool {
   readonly #idle: Connection[] = [];
   /** HTTP/2 connections, which requests share. */
   #shared: Connection[] = [];
+  readonly #restedAt = new WeakMap<Connection, number>();
   #inFlight = 0;
-  #trimmedAt = -Infinity;
 
   constructor(address: Address, ended?: Done) {
     this.#address = address;
@@ -30,7 +29,7 @@ export class Pool {
   /** Whether the request can go out with no new connection. */
   canReuse(request: Request): boolean {
     if (isHttp2(request)) return this.#shared.some(isFree);
-    while (this.#idle[0]?.open === false) this.#idle.shift()!.close();
+    while (this.#idle[0] && this.#isSpent(this.#idle[0])) this.#idle.shift()!.close();
     return this.#idle.length > 0;
   }
 
@@ -50,6 +49,11 @@ export class Pool {
     for (const connection of [...this.#idle, ...this.#shared]) connection.close();
   }
 
+  #isSpent(connection: Connection): boolean {
+    const restedMs = performance.now() - this.#restedAt.get(connection)!;
+    return !connection.open || (this.#idle.length > 1 && restedMs > longestRestMs);
+  }
+
   #reuse(request: Request): Connection {
     if (!isHttp2(request)) return this.#idle.shift()!;
     const [connection] = this.#shared.splice(this.#shared.findIndex(isFree), 1);
@@ -64,9 +68,8 @@ export class Pool {
   }
 
   #rest(connection: Connection): void {
-    if (this.#idle.push(connection) <= mostIdle || performance.now() - this.#trimmedAt < trimEveryMs) return;
-    this.#trimmedAt = performance.now();
-    this.#idle.shift()!.close();
+    this.#restedAt.set(connection, performance.now());
+    this.#idle.push(connection);
   }
 }
 

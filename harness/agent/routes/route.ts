@@ -1,10 +1,13 @@
 import type { PlannedRequest, Reply } from '../../wire/plan.ts';
 
-/** An empty reply says that the request was not sent after all. `raced` is how long a first try took to meet the closing of an idle connection. */
-export type Answered = (reply: Reply, pod?: string, raced?: { pod: string; ms: number }) => void;
+/** `retried` is the success of a second try, after a first that `reply` tells of. */
+export type Answered = (reply: Reply, pod?: string, retried?: { reply: Reply; pod: string }) => void;
 
 export interface Sender {
-  /** Sends at once, and gives false if this route has no use for the request. */
+  /** Sends at once, and gives false if nothing went out. */
   send(request: PlannedRequest, answered: Answered): boolean;
   close(): void;
 }
+
+/** Whether a probe may go to this pod now, or with none given, to whichever pod the route finds. */
+export type Admits = (pod?: string) => boolean;

@@ -1,7 +1,7 @@
-import type { Entry, Exit, Settings, WorkloadFacts } from '../timeline/entries.ts';
-import type { Pod } from '../timeline/pods.ts';
+import type { Entry, LoadFacts, Settings, WorkloadFacts } from '../timeline/entries.ts';
 import type { Timeline } from '../timeline/timeline.ts';
-import { isKill, shutdownsOf, type Shutdown } from './shutdowns.ts';
+import { restartsOf, type Restart } from './restarts.ts';
+import { shutdownsOf, type Shutdown } from './shutdowns.ts';
 
 export type Failed = Entry<'failed'>;
 
@@ -10,60 +10,75 @@ export interface Span {
   to: number;
 }
 
-/** What several checks need to know of a timeline, worked out once. */
+/** What the verdict and the diagnosis need to know of a timeline, worked out once. */
 export interface Facts {
   timeline: Timeline;
   workload: WorkloadFacts | undefined;
   settings: Settings;
+  load: LoadFacts | undefined;
+  /** The workload was meant to get traffic. */
+  isLoaded: boolean;
+  /** False for a run of format 1, which had no aimed probes and did not wait for new pods to stay up. */
+  isAimed: boolean;
   /** Infinity if no fault was reached. */
   firstFaultAt: number;
-  /** In the order that they were sent, however they arrived. */
-  failures: Failed[];
-  /** Kills during the test that a container was restarted from. */
-  crashes: (Exit & { pod: Pod; container: string })[];
+  /** When the last fault had settled, or Infinity if it never did. */
+  restsFrom: number;
+  /** Of containers that ended by themselves during the test. */
+  restarts: Restart[];
   shutdowns: Shutdown[];
   shutdownOf(pod: string | undefined): Shutdown | undefined;
-  /** When the Service had no ready endpoint. */
   spansWithNoEndpoint: Span[];
   /** When a fault took a dependency away on purpose. */
   outages: Span[];
+  /** When a fault released pods that are meant not to work. */
+  badReleases: Span[];
 }
 
 export const within = (spans: Span[], at: number, afterMs = 0): boolean =>
   spans.some(({ from, to }) => at >= from && at <= to + afterMs);
 
-const spelling = ({ route, pod, error, status, detail }: Failed): string => [route, pod, error, status, detail].join();
-
-const inOrder = (one: Failed, other: Failed): number =>
-  one.at - other.at || one.ms - other.ms || spelling(one).localeCompare(spelling(other), 'en');
+/** 130 and 143 are the ends that SIGINT and SIGTERM give. */
+export const isCleanExit = ({ code }: { code: number }, { settings }: Facts): boolean =>
+  [0, 130, 143, ...(settings.allowedExitCodes ?? [])].includes(code);
 
 export function factsOf(timeline: Timeline): Facts {
   const shutdowns = shutdownsOf(timeline);
-  const byPod = new Map(shutdowns.map((shutdown) => [shutdown.pod.id, shutdown]));
+  const byPod = new Map<string | undefined, Shutdown>(shutdowns.map((shutdown) => [shutdown.pod.id, shutdown]));
+  const [workload, load] = [timeline.last('workload'), timeline.last('load')];
   const firstFaultAt = timeline.all('fault')[0]?.at ?? Infinity;
-  const begunAt = (timeline.last('load')?.at ?? firstFaultAt) - 1000;
+  const settledAt = timeline.last('settled')?.at ?? -1;
+  // An exit's stamp is to the second below.
+  const begunAt = (load?.at ?? firstFaultAt) - 1000;
   const lists = timeline.all('endpoints');
-  const settledAfter = (from: number): number =>
-    timeline.all('settled').find(({ at }) => at > from)?.at ?? timeline.endsAt;
+  const spansOf = (what: Entry<'intendedDisruption'>['what']): Span[] =>
+    timeline
+      .all('intendedDisruption')
+      .filter((entry) => entry.what === what)
+      .map(({ at: from }) => ({
+        from,
+        to: timeline.all('settled').find(({ at }) => at > from)?.at ?? timeline.endsAt,
+      }));
   return {
     timeline,
-    workload: timeline.last('workload'),
+    workload,
     settings: timeline.last('settings') ?? { lagMs: 0, limits: {} },
+    load,
+    isLoaded: Boolean(workload?.hasService || workload?.standalone),
+    isAimed: timeline.last('run')?.recordedAs !== 1,
     firstFaultAt,
-    failures: timeline.all('failed').toSorted(inOrder),
-    crashes: timeline.pods
+    restsFrom: settledAt >= (timeline.last('fault')?.at ?? Infinity) ? settledAt : Infinity,
+    restarts: timeline.pods
       .all()
       .filter(({ id }) => !byPod.get(id)?.killedOnPurpose)
-      .flatMap((pod) => pod.crashes.map((crash) => ({ pod, ...crash })))
-      .filter((crash) => isKill(crash) && crash.finishedAt >= begunAt),
+      .flatMap(restartsOf)
+      .filter(({ finishedAt }) => finishedAt >= begunAt),
     shutdowns,
-    shutdownOf: (pod) => byPod.get(pod!),
+    shutdownOf: (pod) => byPod.get(pod),
     spansWithNoEndpoint: lists.flatMap(({ at, ready }, index) =>
       ready.length === 0 && at >= firstFaultAt ? [{ from: at, to: lists[index + 1]?.at ?? timeline.endsAt }] : [],
     ),
-    outages: timeline
-      .all('harm')
-      .filter(({ pod }) => pod === undefined)
-      .map(({ at }) => ({ from: at, to: settledAfter(at) })),
+    outages: spansOf('dependency'),
+    badReleases: spansOf('release'),
   };
 }

@@ -1,16 +1,18 @@
+import { isViaIngress } from '../../wire/routes.ts';
 import type { Pod } from '../timeline/pods.ts';
 import type { Facts, Failed } from './facts.ts';
 import { observedAt } from './observations.ts';
+import { stoppedAtOn } from './shutdowns.ts';
 
 export const isRefusal = ({ error }: Failed): boolean => error === 'refused' || error === 'unreachable';
 
 /** A real ingress tells no more than its status. */
-export const isIngressError = ({ route, status = 0 }: Failed): boolean =>
-  route === 'url' && status >= 502 && status <= 504;
+export const isIngressError = (failure: Failed): boolean =>
+  isViaIngress(failure) && [502, 503, 504].includes(failure.status ?? 0);
 
 /** Finds the pod behind a failure. Through the Service or an ingress the client cannot see it, so it is inferred. */
-export function podFinder(facts: Facts): (failure: Failed) => Pod | undefined {
-  const { timeline, shutdowns, failures } = facts;
+export function podFinder(facts: Facts, failures: Failed[]): (failure: Failed) => Pod | undefined {
+  const { timeline, shutdowns } = facts;
   const pods = timeline.pods.all();
   const keyOf = (failure: Failed, shift = 0): string =>
     `${isRefusal(failure) ? 'refused' : failure.error} ${Math.floor((failure.at + failure.ms * Number(!isRefusal(failure))) / 250) + shift}`;
@@ -26,7 +28,8 @@ export function podFinder(facts: Facts): (failure: Failed) => Pod | undefined {
         (pod) => !pod.deletion && pod.listedAt! <= at && observedAt(pod, 'port', at) === 'refused',
       );
       const closed = shutdowns.findLast(
-        ({ stoppedAt = Infinity }) => stoppedAt <= at + (error === 'unreachable' ? 0 : ms) + 100,
+        (shutdown) =>
+          (stoppedAtOn(shutdown, failure.port) ?? Infinity) <= at + (error === 'unreachable' ? 0 : ms) + 100,
       );
       if (unopened ?? closed) return unopened ?? closed!.pod;
     }
@@ -37,7 +40,7 @@ export function podFinder(facts: Facts): (failure: Failed) => Pod | undefined {
   const inferred = new Map<string, Pod | undefined>();
   return (failure) => {
     if (failure.pod) return timeline.pods.get(failure.pod);
-    const key = `${failure.route} ${failure.error} ${Math.floor(failure.at / 20)} ${Math.floor(failure.ms / 20)}`;
+    const key = `${failure.route} ${failure.port} ${failure.error} ${Math.floor(failure.at / 20)} ${Math.floor(failure.ms / 20)}`;
     if (!inferred.has(key)) inferred.set(key, infer(failure));
     return inferred.get(key);
   };

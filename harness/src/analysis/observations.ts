@@ -1,25 +1,25 @@
-import type { Entry, Observable } from '../timeline/entries.ts';
+import type { Observable } from '../../wire/outcomes.ts';
+import type { Entry } from '../timeline/entries.ts';
 import type { Pod } from '../timeline/pods.ts';
 import { shutdownMention } from '../timeline/shutdown-log.ts';
 
 export const observedAt = (pod: Pod, of: Observable, at: number): number | string | undefined =>
   pod.observations[of]?.findLast((observation) => observation.at <= at)?.value;
 
-/** The first observation of the run of them, up to the last, for which `holds` is true. */
-function observationFrom(
-  pod: Pod,
-  of: Observable,
-  holds: (value: number | string) => boolean,
-): Entry<'sight'> | undefined {
-  const observations = pod.observations[of] ?? [];
+/** The first of the unbroken run of observations, up to the last, for which `holds` is true. */
+function observationFrom(observations: Entry<'observation'>[] = [], holds: (value: number | string) => boolean) {
   return observations[observations.findLastIndex(({ value }) => !holds(value)) + 1];
 }
 
-export const closedAt = (pod: Pod): number | undefined => observationFrom(pod, 'port', (value) => value !== 'open')?.at;
+/** How a port stopped accepting for good: the main one, unless another is named. */
+export const closingOf = ({ observations, otherPorts }: Pod, port?: number): Entry<'observation'> | undefined =>
+  observationFrom(port === undefined ? observations.port : otherPorts.get(port), (value) => value !== 'open');
+
+export const closedAt = (pod: Pod, port?: number): number | undefined => closingOf(pod, port)?.at;
 
 /** From when it left fresh connections unanswered. A reply that is not HTTP is still a reply. */
 export const silentAt = (pod: Pod): number | undefined =>
-  observationFrom(pod, 'answer', (value) => typeof value === 'string' && value !== 'invalid')?.at;
+  observationFrom(pod.observations.answer, (value) => typeof value === 'string' && value !== 'invalid')?.at;
 
 /** When the readiness endpoint turned from a success to an error status after the deletion. */
 export function unreadyAt(pod: Pod): number | undefined {

@@ -1,33 +1,12 @@
-import { countOf, largest, sum } from '../support/numbers.ts';
+import { routes, type Route } from '../../wire/routes.ts';
+import { largest } from '../support/numbers.ts';
 import { formatCount } from '../support/text.ts';
-import type { Route } from '../timeline/entries.ts';
 import type { Timeline } from '../timeline/timeline.ts';
-import type { Blame, Blames } from '../diagnosis/blame.ts';
 import type { Failed } from './facts.ts';
-import type { Requests } from '../result/result.ts';
 
-export const outcomeOf = ({ status, error, detail }: Failed): string =>
-  String(status ?? (error === 'status' ? detail : error));
-
-export function countRequests(timeline: Timeline, blames: Blames): Requests {
-  const byStatus: Record<string, number> = {};
-  for (const { status, count } of timeline.all('served')) byStatus[status] = (byStatus[status] ?? 0) + count;
-  for (const failure of timeline.all('failed')) byStatus[outcomeOf(failure)] = (byStatus[outcomeOf(failure)] ?? 0) + 1;
-  // A pod that also cut an older request was not closing idle connections.
-  const cutters = new Set(blames['requests-cut']?.byPod.keys().map(({ id }) => id));
-  const unexcused = timeline.all('raced').filter(({ pod }) => cutters.has(pod)).length;
-  if (unexcused > 0) byStatus.cut = (byStatus.cut ?? 0) + unexcused;
-  const count = (blame: Blame): number => blames[blame]?.failures.length ?? 0;
-  const [expected, doubtful] = [count('expected') + count('readiness'), count('doubtful')];
-  return {
-    sent: sum(Object.values(byStatus)),
-    failed: timeline.all('failed').length + unexcused - expected - doubtful,
-    unsent: countOf(timeline.all('unsent')),
-    byStatus,
-    raced: timeline.all('raced').length - unexcused,
-    expected,
-    doubtful,
-  };
+export function outcomeOf({ status, error, detail }: Failed): string {
+  if (error === 'body') return 'wrong-body';
+  return String(status ?? (error === 'status' ? detail : error));
 }
 
 /** For how long load was sent. The pacer reports each second, and as it stops. */
@@ -45,12 +24,16 @@ export function summarize(failures: Failed[]): string {
     .join(', ');
 }
 
-/** The latency that `share` of the probes' successes, or one route's, stayed within. Bulk load comes in bursts, and is left out. */
-export function latencyPercentile(timeline: Timeline, share: number, route?: Route): number | undefined {
+/** The latency that `share` of the steady probes' successes stayed within, on all routes or on some. */
+export function latencyPercentile(
+  timeline: Timeline,
+  share: number,
+  onRoute: (entry: { route: Route }) => boolean = () => true,
+): number | undefined {
   const counts = new Map<number, number>();
   let left = 0;
   for (const entry of timeline.all('latency')) {
-    if (route ? entry.route !== route : entry.route === 'bulk') continue;
+    if (routes[entry.route].timing !== 'steady' || !onRoute(entry)) continue;
     for (const [ms, count] of Object.entries(entry.counts)) {
       counts.set(Number(ms), (counts.get(Number(ms)) ?? 0) + count);
       left += count;

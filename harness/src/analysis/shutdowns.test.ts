@@ -17,7 +17,7 @@ test.for([
     5000,
     busy().stop().log(-3000, 'drained 4 jobs').log(1000, 'drained 12 jobs'),
   ],
-  ['never before the deletion', 0, busy().without('sight').see('port', -5000, 'refused').stop()],
+  ['never before the deletion', 0, busy().without('observation').see('port', -5000, 'refused').stop()],
   ['at the deadline, if the kill came 2 s after that', 30_000, busy().kill({ exits: 32_000 }).log(100, 'draining')],
   ['not at the deadline, if only some kills were late', 0, busy().kill({ exits: 32_000 }).kill({ pod: 'b' })],
 ])('SIGTERM comes %s', ([, at, run]) => {

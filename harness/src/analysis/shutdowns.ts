@@ -1,7 +1,7 @@
 import type { ContainerSpec } from '../timeline/entries.ts';
 import { isLost, type Pod } from '../timeline/pods.ts';
-import { loggedShutdownMs } from '../timeline/shutdown-log.ts';
 import type { Timeline } from '../timeline/timeline.ts';
+import { durationOf, type Duration } from './duration.ts';
 import { hookFailureOf, sleptMs, type HookFailure } from './hooks.ts';
 import { announcedAt, closedAt, silentAt, unreadyAt } from './observations.ts';
 
@@ -32,7 +32,7 @@ export interface Shutdown {
   /** When it stopped taking new connections, by refusing them or by leaving them unanswered. */
   stoppedAt?: number;
   exitAt: number;
-  duration: { ms: number; source: 'metric' | 'log' | 'observed' };
+  duration: Duration;
   /** A fault killed it on purpose. */
   killedOnPurpose: boolean;
   /** Its containers were seen to have no socket to one another. */
@@ -46,11 +46,19 @@ export const isKill = ({ code, reason }: { code: number; reason: string }): bool
 export const isGraceful = ({ killedOnPurpose, pod }: Shutdown): boolean =>
   !killedOnPurpose && pod.readyAt !== undefined;
 
+/** When a port stopped taking new connections: the main one, unless another is named. */
+export const stoppedAtOn = ({ pod, stoppedAt }: Shutdown, port: number | undefined): number | undefined =>
+  port === undefined ? stoppedAt : closedAt(pod, port);
+
+/** The earliest that anything in the pod can have known of its deletion: a hook that only sleeps keeps it back. */
+export const learnedAt = ({ pod, endings }: Shutdown): number =>
+  pod.deletion!.earliest + Math.min(...endings.filter(({ spec }) => !spec.sidecar).map((ending) => ending.sleptMs));
+
 /** Each pod that ran and was deleted once the test had begun, in the order of deletion. */
 export function shutdownsOf(timeline: Timeline): Shutdown[] {
   const from = (timeline.last('load') ?? timeline.all('fault')[0])?.at ?? Infinity;
   const serving = timeline.last('workload')?.serving;
-  const killedOnPurpose = new Set(timeline.all('harm').map(({ pod }) => pod));
+  const killedOnPurpose = new Set(timeline.all('intendedDisruption').map(({ pod }) => pod));
   const ran = (pod: Pod): boolean => pod.readyAt !== undefined || pod.exits.values().some((exit) => !isLost(exit));
   const pods = timeline.pods.all().filter((pod) => pod.deletion && pod.deletion.seenAt >= from && ran(pod));
   const overdue = killedLate(pods.filter(({ id }) => !killedOnPurpose.has(id)));
@@ -78,7 +86,7 @@ export function shutdownsOf(timeline: Timeline): Shutdown[] {
         main,
         stoppedAt: stoppedAt < Infinity ? Math.max(deletedAt, stoppedAt) : undefined,
         exitAt: Math.max(...endings.map(({ exit }) => exit?.at ?? lastSeen)),
-        duration: durationOf(pod, main, lastSeen),
+        duration: durationOf(pod, main),
         killedOnPurpose: killedOnPurpose.has(pod.id),
         unlinked: timeline.last('sockets')?.internal === false,
       };
@@ -136,18 +144,4 @@ function endingOf(pod: Pod, spec: ContainerSpec, isMain: boolean, releasedAt: nu
   );
   if (exit && signalAt > exit.earliest && signalAt < exit.latest && !killed) exit.at = (signalAt + exit.latest) / 2;
   return { spec, signalAt, signalKnown, hookFailure, sleptMs: sleptMs(pod, spec, hookFailure), exit, killed };
-}
-
-function durationOf(pod: Pod, main: Ending, lastSeen: number): Shutdown['duration'] {
-  // A gauge that is 0, or has not moved since before the signal, has not been set by this shutdown.
-  const metric = pod.observations.metric?.findLast(({ at, value }) => at >= main.signalAt - 500 && Number(value) > 0);
-  const isOld =
-    metric === pod.observations.metric?.[0] &&
-    metric &&
-    Number(metric.value) * 1000 > metric.at - pod.deletion!.at + 1000;
-  if (metric && !isOld) return { ms: Number(metric.value) * 1000, source: 'metric' };
-  const lines = pod.logs.filter(({ at, container }) => container === main.spec.name && at >= pod.deletion!.at - 100);
-  const logged = lines.map(({ line }) => loggedShutdownMs(line)).findLast((ms) => ms !== undefined);
-  if (logged !== undefined && !main.killed) return { ms: logged, source: 'log' };
-  return { ms: Math.max(0, (main.exit?.at ?? lastSeen) - main.signalAt), source: 'observed' };
 }

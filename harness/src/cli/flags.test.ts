@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { folderWith } from '../manifests/testing/folder.ts';
+import { parseScenario } from '../scenario/parse.ts';
 import { scenarioOfFlags, wholeNumber, withFlags } from './flags.ts';
 
 const of = (flags) => scenarioOfFlags({ manifests: ['k8s'] }, flags);
@@ -39,6 +40,15 @@ test("a header is added to each of a scenario's requests, and a path replaces th
   expect(withFlags(scenario, { path: '/c' }).traffic).toEqual([{ path: '/c' }]);
 });
 
+test("--to-image keeps a scenario's own faults", () => {
+  const faultsOf = (faults) =>
+    parseScenario(withFlags({ target: { manifests: ['k8s'] }, faults }, { toImage: 'web:2' })).faults.map(
+      ({ name, endsOn = '' }) => `${name} ${endsOn}`.trim(),
+    );
+  expect(faultsOf(['evict'])).toEqual(['rollout web:2', 'eviction']);
+  expect(faultsOf(['evict', 'rollout', 'rollout'])).toEqual(['eviction', 'rollout web:2', 'rollout']);
+});
+
 test.for<[string, object]>([
   ['--rate', { rate: 'fast' }],
   ['--replicas', { replicas: '1.5' }],
@@ -51,6 +61,8 @@ test.for<[string, object]>([
   ['--header', { header: ['a: s3cret\nb: c'] }],
   ['--image', { image: ['web'] }],
   ['--to-image', { toImage: '' }],
+  ['--allow-exit-code', { allowExitCode: ['2,x'] }],
+  ['--expect-body', { expectBody: '' }],
   ['--agents', { agents: '0' }],
   ['--agent-image', { agentImage: '' }],
   ['--body', { body: '@no-such-file' }],

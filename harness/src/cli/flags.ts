@@ -5,8 +5,8 @@ import { parseScenario } from '../scenario/parse.ts';
 import type { ParsedScenario } from '../scenario/schema.ts';
 import { InputError, messageOf } from '../support/errors.ts';
 
-type Lists = 'values' | 'set' | 'with' | 'image' | 'header' | 'expectStatus' | 'agentLabel' | 'env';
-type Switches = 'json' | 'https' | 'yes' | 'list' | 'dryRun';
+type Lists = 'values' | 'set' | 'with' | 'image' | 'header' | 'expectStatus' | 'allowExitCode' | 'agentLabel' | 'env';
+type Switches = 'json' | 'https' | 'yes' | 'list' | 'dryRun' | 'exitsOnly';
 
 /** Flags as commander gives them. */
 export type Flags = Partial<Record<Lists, string[]> & Record<Switches, boolean> & Record<Texts, string>>;
@@ -15,7 +15,8 @@ export type Flags = Partial<Record<Lists, string[]> & Record<Switches, boolean> 
 type Texts =
   | 'out' | 'workload' | 'service' | 'port' | 'replicas' | 'toImage' | 'metricsPort' | 'path' | 'method' | 'body' | 'protocol'
   | 'proto' | 'rate' | 'requestTimeout' | 'readyTimeout' | 'shutdownMetric' | 'load' | 'lag' | 'url' | 'repeat' | 'nodes'
-  | 'context' | 'namespace' | 'agents' | 'agentImage' | 'filter' | 'jobs' | 'shard' | 'seed' | 'write' | 'grace' | 'readyPath';
+  | 'context' | 'namespace' | 'agents' | 'agentImage' | 'filter' | 'jobs' | 'shard' | 'seed' | 'write' | 'grace' | 'readyPath'
+  | 'expectBody';
 
 /** What is no number stays text, for the schema to refuse. */
 const numeric = (text: string | undefined): number | string | undefined =>
@@ -33,6 +34,8 @@ export function pairs(
   };
   return given && Object.fromEntries(given.map(split));
 }
+
+const itemsOf = (list: string): string[] => list.split(/\s*,\s*/);
 
 const statuses = (text: string) =>
   /^[1-5]xx$/i.test(text) ? Array.from({ length: 100 }, (_, index) => Number(text[0]) * 100 + index) : numeric(text);
@@ -72,7 +75,8 @@ export function withFlags(scenario: unknown, flags: Flags): unknown {
     path,
     headers: pairs('--header', flags.header, ':'),
     body: bodyOf(flags.body),
-    expectStatus: flags.expectStatus?.flatMap((list) => list.split(/\s*,\s*/)).flatMap(statuses),
+    expectStatus: flags.expectStatus?.flatMap(itemsOf).flatMap(statuses),
+    expectBody: flags.expectBody,
   });
   const over = (base: unknown, fields: Record<string, unknown>): unknown =>
     base === undefined || isRecord(base) ? { ...base, ...defined(fields) } : base;
@@ -92,7 +96,9 @@ export function withFlags(scenario: unknown, flags: Flags): unknown {
       images: pairs('--image', flags.image, '='),
     }),
     traffic: trafficWith(scenario.traffic, request),
-    faults: flags.toImage === undefined ? undefined : [{ rollout: { image: flags.toImage } }, 'deletePod'],
+    toImage: flags.toImage,
+    exitsOnly: flags.exitsOnly,
+    allowExitCodes: flags.allowExitCode?.flatMap(itemsOf).map(numeric),
     lag,
     url,
     rate: numeric(flags.rate),
@@ -111,7 +117,7 @@ export function withFlags(scenario: unknown, flags: Flags): unknown {
 }
 
 const flagsByField: Record<string, string> = {
-  faults: 'to-image',
+  allowExitCodes: 'allow-exit-code',
   headers: 'header',
   images: 'image',
   count: 'agents',

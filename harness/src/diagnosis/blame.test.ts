@@ -7,7 +7,7 @@ const reset = { ...cut, detail: 'ECONNRESET' };
 const timeout = { error: 'timeout', ms: 1000 };
 const readiness = (status) => ({ ...answered(status), readiness: true });
 const withHelper = (app, helper) => story({ specs: [container('app', app), container('helper', helper)] });
-const forced = () => story().add('harm', 0, { pod: 'a' }).kill({ closes: 0, exits: 0 });
+const forced = () => story().add('intendedDisruption', 0, { what: 'kill', pod: 'a' }).kill({ closes: 0, exits: 0 });
 const starved = () =>
   [-1000, 0, 1000, 5000, 6000].reduce((told, at) => told.add('pace', at, { gapMs: 5, idle: 0 }), sound());
 const doubtful = 'inconclusive: missing-evidence';
@@ -251,7 +251,7 @@ test.for([
     'errors during an outage',
     'pass',
     sound()
-      .add('harm', 0)
+      .add('intendedDisruption', 0, { what: 'dependency' })
       .fail(9000, { pod: 'b', ...answered(500) }),
   ],
   [
@@ -259,7 +259,7 @@ test.for([
     'pass',
     sound()
       .add('settled', 0)
-      .add('harm', 0)
+      .add('intendedDisruption', 0, { what: 'dependency' })
       .fail(9000, { pod: 'b', ...answered(500) }),
   ],
   ['an error before any fault', 'inconclusive: unhealthy-baseline', sound().fail(-1000, answered(500))],

@@ -1,35 +1,26 @@
-import type { Blame, Ruling } from './blame.ts';
+import { details } from '../../wire/outcomes.ts';
+import { routes } from '../../wire/routes.ts';
+import type { Incident } from '../analysis/incidents.ts';
+
+/** Behind a proxy, a reset and a close look the same. */
+const mayHaveQueued = ({ failure: { route, error, detail, reuse } }: Incident): boolean =>
+  error === 'cut' && !reuse && (routes[route].proxied || detail === details.reset);
 
 /**
  * A listener that closes resets the connections that wait in its queue, and only a pod that is still routed to has any.
- * They are part of the routing lag, unless the pod also dropped a request that it had read, which ends with no reset.
+ * They are part of the routing lag, unless the pod also dropped a request that it had taken up.
  */
-export function withoutBacklog(rulings: Ruling[]): Ruling[] {
-  const podsOf = (some: Ruling[]) => new Set(some.map(({ pod }) => pod));
-  // Behind a proxy, a reset and a close look the same.
-  const wasRead = ({ blame, failure: { route, error, detail } }: Ruling): boolean =>
-    blame === 'requests-cut' && (error !== 'cut' || ((route === 'new' || route === 'kept') && detail !== 'ECONNRESET'));
-  const queued = podsOf(rulings.filter(({ blame }) => blame === 'routing-lag')).difference(
-    podsOf(rulings.filter(wasRead)),
+export function withoutBacklog<Label>(groups: Map<Label | 'routing-lag' | 'requests-cut', Incident[]>): typeof groups {
+  const [lagging = [], cuts = []] = [groups.get('routing-lag'), groups.get('requests-cut')];
+  const podsOf = (incidents: Incident[]) => new Set(incidents.map(({ pod }) => pod));
+  const queued = podsOf(lagging).difference(podsOf(cuts.filter((cut) => !mayHaveQueued(cut))));
+  const { backlog, others } = Object.groupBy(cuts, ({ pod }) => (queued.has(pod) ? 'backlog' : 'others'));
+  if (!backlog) return groups;
+  groups.set(
+    'routing-lag',
+    lagging.concat(backlog).sort((one, other) => one.failure.at - other.failure.at),
   );
-  return rulings.map((ruling) =>
-    ruling.blame === 'requests-cut' && queued.has(ruling.pod) ? { ...ruling, blame: 'routing-lag' } : ruling,
-  );
-}
-
-const mayBeHabit: Blame[] = ['errors-while-draining', 'ready-too-early', 'sidecar-order', 'requests-cut'];
-
-/** Failures that undisturbed pods give about as often have nothing to do with starting or stopping. */
-export function withoutBackground(rulings: Ruling[]): Ruling[] {
-  const bySymptom = (some: Ruling[]) =>
-    Map.groupBy(some, ({ failure: { error, status } }) => (error === 'status' ? status : error));
-  const steady = bySymptom(
-    rulings.filter(({ blame, failure }) => (blame === 'unexplained' || blame === 'resting') && failure.pod),
-  );
-  const habits = mayBeHabit.filter((habit) =>
-    bySymptom(rulings.filter(({ blame }) => blame === habit))
-      .entries()
-      .every(([symptom, { length }]) => (steady.get(symptom)?.length ?? 0) * 3 >= length),
-  );
-  return rulings.map((ruling) => (habits.includes(ruling.blame) ? { ...ruling, blame: 'unexplained' } : ruling));
+  if (others) groups.set('requests-cut', others);
+  else groups.delete('requests-cut');
+  return groups;
 }

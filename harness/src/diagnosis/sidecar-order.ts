@@ -1,6 +1,7 @@
 import type { Failed } from '../analysis/facts.ts';
 import type { Ending, Shutdown } from '../analysis/shutdowns.ts';
 import { isRefusal } from '../analysis/infer-pod.ts';
+import { isWrongAnswer } from '../analysis/turned-away.ts';
 
 /** The container whose end a pod's failures began with, while one that it served still had time to run. */
 export function stoppedTooEarly(
@@ -21,7 +22,7 @@ export function stoppedTooEarly(
     const early = ordinary.find((ending) => ending !== main && leftThen(ending) && outlives(main, ending));
     // Once both have their signal, a cut is the main container's own doing. So is an error from before the exit, or
     // with no socket between the two.
-    const mayNeedIt = first.error === 'status' && !unlinked;
+    const mayNeedIt = isWrongAnswer(first) && !unlinked;
     const leftFirst = early && mainAsleep && early.signalAt < main.signalAt - 250;
     if (early && (leftFirst || (mayNeedIt && began >= early.exit!.earliest - 100))) return early;
   }

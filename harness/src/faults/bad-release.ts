@@ -16,6 +16,7 @@ export const badRelease = faultKind(imageOption.extend({ hold: durationSchema.pr
     const since = timeline.now();
     const { template } = (await workload.read()).spec;
     const released = () => timeline.pods.all().filter((pod) => pod.createdAt >= since);
+    timeline.record('intendedDisruption', { what: 'release' });
     await release(context, image ? toImage(context, image) : neverReady);
     await context.until('the bad release to start', () =>
       released().some(({ state }) => state.containers.some(({ running, restarts }) => running || restarts > 0)),

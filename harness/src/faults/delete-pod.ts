@@ -11,6 +11,7 @@ export async function remove({ api, workload, until }: FaultContext, pod: Pod, o
 /** Deletes the oldest pod, or several at once. */
 export const deletePod = faultKind(z.strictObject({ count: countSchema.default(1) }), ({ count }) => ({
   name: count === 1 ? 'deletion' : `deletion of ${count} pods`,
+  type: count === 1 ? 'deletePod' : undefined,
   async run(context) {
     await Promise.all(
       context

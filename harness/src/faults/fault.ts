@@ -33,6 +33,10 @@ export interface FaultContext {
 
 export interface Fault {
   name: string;
+  /** Names a built-in fault for the code, as `name` does for people. */
+  type?: 'rollout' | 'deletePod';
+  /** The image that the pods must run once it has settled. */
+  endsOn?: string;
   /** Images that the cluster must have. */
   images?: string[];
   /** The fewest nodes that it works on. */

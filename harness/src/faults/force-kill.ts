@@ -13,7 +13,7 @@ export const forceKill = faultKind(z.strictObject({}), () => ({
     const { api, workload, timeline, kindNodes, container } = context;
     const pod = context.pods()[0]!;
     const { name, node = '' } = pod.state;
-    timeline.record('harm', { pod: pod.id });
+    timeline.record('intendedDisruption', { what: 'kill', pod: pod.id });
     if (kindNodes.includes(node)) {
       const statuses = statusesOf(await api.get<V1Pod>(pathOf(workload.namespace, 'pods', name)));
       await killOnNode(node, statuses.find((status) => status.name === container)!.containerID!);

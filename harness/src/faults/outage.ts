@@ -16,7 +16,7 @@ export const outage = faultKind(options, ({ dependency, hold: holdMs }) => ({
     const [name, kind = 'deployment'] = dependency.split('/').toReversed();
     const path = workloadPath(workload.namespace, kind, name!);
     const { replicas } = (await api.get<Workload>(path)).spec;
-    timeline.record('harm', {});
+    timeline.record('intendedDisruption', { what: 'dependency' });
     await api.patch(path, { spec: { replicas: 0 } });
     await until(`readiness to follow the loss of ${dependency}`, () => pods().length === 0);
     await hold(holdMs);

@@ -23,7 +23,10 @@ export const randomMix = faultKind(options, ({ duration, seed: given }) => ({
   permissions: evict().permissions,
   async run({ timeline, apply }) {
     const seed = Number(process.env.NO502_SEED || (given ?? randomInt(2 ** 31)));
-    timeline.record('note', { text: `The random mix has the seed ${seed}. Replay it with --seed ${seed}.` });
+    timeline.record('note', {
+      text: `The random mix has the seed ${seed}. Replay it with --seed ${seed}.`,
+      announce: true,
+    });
     const endsAt = timeline.now() + duration;
     for (const fault of faultsOfSeed(seed)) {
       await apply(fault);

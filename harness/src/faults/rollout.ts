@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { rollsByItself } from '../workloads/index.ts';
 import { remove } from './delete-pod.ts';
-import { faultKind, type FaultContext } from './fault.ts';
+import { faultKind, type Fault, type FaultContext } from './fault.ts';
 
 /** Changes the pod template as `kubectl rollout restart` does, along with any `changes` to the serving container. */
 export async function release({ workload, container }: FaultContext, changes: object): Promise<void> {
@@ -21,6 +21,8 @@ export const toImage = (context: FaultContext, image: string | undefined): objec
 /** A rolling deploy: to a new image, or else a restart. */
 export const rollout = faultKind(imageOption, ({ image }) => ({
   name: 'rollout',
+  type: 'rollout',
+  endsOn: image,
   isGradual: true,
   images: image ? [image] : [],
   async run(context) {
@@ -34,3 +36,9 @@ export const rollout = faultKind(imageOption, ({ image }) => ({
     }
   },
 }));
+
+/** The faults, with their first rollout going to `image`. If they have none, one comes before them. */
+export function rollingTo(image: string, faults: Fault[]): Fault[] {
+  const index = faults.findIndex(({ type }) => type === 'rollout');
+  return faults.toSpliced(Math.max(0, index), index < 0 ? 0 : 1, rollout({ image }));
+}

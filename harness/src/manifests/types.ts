@@ -44,13 +44,8 @@ export interface Workload extends KubeObject {
 
 export type Service = KubeObject & Pick<V1Service, 'spec'>;
 
-/** What a run tests, as found in the manifests. */
-export interface Target {
-  workload: Manifest<Workload>;
-  /** The autoscaler's minimum when there is one; undefined for a DaemonSet. */
-  replicas: number | undefined;
-  /** Autoscalers of the workload, which a run leaves out. */
-  autoscalers: Manifest[];
+/** A way in for traffic: a port of a Service, and what is known of the pod's port behind it. */
+export interface ServedPort {
   /** Absent when no Service selects the workload. */
   service?: { manifest: Manifest<Service>; port: number; portName: string | undefined };
   /** The container and port that take the traffic; absent when the workload declares none. */
@@ -61,6 +56,25 @@ export interface Target {
   host?: string;
   readiness?: HttpEndpoint;
   liveness?: HttpEndpoint;
+}
+
+export interface PortLeftOut {
+  name: string;
+  reason: string;
+}
+
+/** What a run tests, as found in the manifests. Its own fields are those of the main port. */
+export interface Target extends ServedPort {
+  workload: Manifest<Workload>;
+  /** The autoscaler's minimum when there is one; undefined for a DaemonSet. */
+  replicas: number | undefined;
+  /** Autoscalers of the workload, which a run leaves out. */
+  autoscalers: Manifest[];
+  /** The other ports that take users' traffic. */
+  otherPorts: ServedPort[];
+  portsLeftOut: PortLeftOut[];
+  /** The main port is for users, and not for metrics or administration. */
+  servesUsers: boolean;
   /** From the Prometheus annotations, or a port named for metrics. */
   metrics?: HttpEndpoint;
   /** The preset that the Ingress or Service annotations imply. */

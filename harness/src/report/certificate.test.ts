@@ -13,7 +13,16 @@ const certificate = {
   images: [{ name: 'web:1', digest: 'sha256:def' }],
   versions: { no502: '0.1.0', node: '24', kubernetes: ['v1.34'] },
   settings: { lagSeconds: 4, rate: 300, repeat: 3 },
-  covered: { requests: 7260, failed: 2, shutdowns: 9, inFlight: 1, longestGapMs: 6, faults: { rollout: 3 } },
+  covered: {
+    requests: 7260,
+    failed: 2,
+    shutdowns: 9,
+    inFlight: 1,
+    longestGapMs: 6,
+    faults: { rollout: 3 },
+    drain: 'untested',
+    untested: [{ id: 'drain', text: 'the drain.' }],
+  },
   shutdownSeconds: null,
   controls: { saw502: true, sawSigkill: false },
   rules: statuses.map((status, index) => ({ id: `R-${index}`, status, asks: 'It asks.', evidence: '<b>Seen.</b>' })),
@@ -22,7 +31,14 @@ const certificate = {
 test('the terminal shows each rule, the coverage and a control that was missed', () => {
   const text = formatCertificate(certificate, undefined).replaceAll(/\s+/g, ' ');
   const rules = statuses.map((status, index) => `R-${index} ${status}`);
-  for (const part of ['✗ web: not certified', ...rules, '3 × rollout', '7,260 at 300', 'SIGKILL was NOT seen'])
+  for (const part of [
+    '✗ web: not certified',
+    ...rules,
+    '3 × rollout',
+    '7,260 at 300',
+    'SIGKILL was NOT seen',
+    'Not tested the drain.',
+  ])
     expect(text).toContain(part);
 });
 

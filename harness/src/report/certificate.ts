@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { RuleAnswer } from '../result/certificate/index.ts';
-import type { Verdict } from '../result/result.ts';
+import type { Coverage, Verdict } from '../result/result.ts';
 import { save } from '../support/save.ts';
 import { asText, formatCount, plural, toJson } from '../support/text.ts';
 import { page } from './html/page.ts';
@@ -26,6 +26,8 @@ export interface Certificate {
     inFlight: number;
     longestGapMs: number;
     faults: Record<string, number>;
+    drain: Coverage['drain'];
+    untested: Coverage['untested'];
   };
   shutdownSeconds: { p50: number; p95: number; p99: number; max: number } | null;
   /** Whether this cluster showed the harness what it must be able to see. */
@@ -58,6 +60,7 @@ function coverage({ covered, shutdownSeconds: seconds, controls, settings }: Cer
       `${covered.shutdowns}, with ${plural(covered.inFlight, 'request')} in flight${seconds ? `: p50 ${seconds.p50} s, p95 ${seconds.p95} s, p99 ${seconds.p99} s, longest ${seconds.max} s` : ''}`,
     ],
     ['Controls', `On this cluster, a 502 was ${seen(controls.saw502)} and a SIGKILL was ${seen(controls.sawSigkill)}`],
+    ...covered.untested.map(({ text }): [string, string] => ['Not tested', text]),
   ];
 }
 

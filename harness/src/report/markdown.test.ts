@@ -12,10 +12,11 @@ test('failures come first, with their fix as YAML, and a pass says what it cover
   expect(text.match(/^#.*/gm)).toEqual([
     '## ✗ 2 scenarios: 1 fail, 1 pass',
     '### ✗ web failed: 90 of 1,350 requests failed, 0 SIGKILLs',
-    '### ✓ api passed: 0 of 1,260 requests failed, 0 SIGKILLs',
+    '### ✓ api passed: 0 of 1,263 requests failed, 0 SIGKILLs, drain not tested',
   ]);
   expect(text).toContain('```yaml\nlifecycle: { preStop: { sleep: { seconds: 10 } } }\n```');
   expect(text).toContain('**Covered:** GET /web at 20 a second');
+  expect(text).toContain('- Not tested: the drain.');
   expect(text).toContain('```sh\nno502 run\n```');
 });
 

@@ -21,12 +21,12 @@ export function progress(stream: NodeJS.WriteStream) {
   }
 
   return (name: string, timeline: Recording) => {
-    let [step, sent] = ['preparing', 0];
+    let [step, sent, retried] = ['preparing', 0, 0];
     const elapsed = (): string => paint('dim', `${(timeline.now() / 1000).toFixed(1).padStart(6)} s`);
     const say = (text: string): void => print(`${elapsed()}  ${asText(name)}: ${asText(text)}`);
     const status = (): string => {
       const pods = timeline.pods.all();
-      const failed = timeline.all('failed').length;
+      const failed = timeline.all('failed').length - retried;
       const frame = spinner[Math.floor(timeline.now() / 100) % spinner.length]!;
       const counts = [
         `${pods.filter(isServing).length} ready, ${pods.filter(isTerminating).length} stopping`,
@@ -40,7 +40,8 @@ export function progress(stream: NodeJS.WriteStream) {
     stack.use(
       timeline.listen((entry) => {
         if (entry.kind === 'served') sent += entry.count;
-        else if (entry.kind === 'note' && entry.text.includes('--seed')) say(entry.text);
+        else if (entry.kind === 'failed' && entry.retry === 'succeeded') retried++;
+        else if (entry.kind === 'note' && entry.announce) say(entry.text);
       }),
     );
     statuses.add(status);

@@ -6,10 +6,10 @@ type Gauge = [name: string, help: string, pointsOf: (scenario: ScenarioResult) =
 
 /** A StatefulSet reuses names, so `shutdown` numbers the pods to keep their series apart. */
 const eachPod =
-  (valueOf: (pod: PodResult) => number) =>
+  (valueOf: (pod: PodResult) => number | null) =>
   ({ pods }: ScenarioResult): Point[] =>
     pods.map((pod, index) => [
-      valueOf(pod),
+      valueOf(pod) ?? undefined,
       { pod: pod.name, shutdown: String(index + 1), fault: pod.stoppedBy, source: pod.source },
     ]);
 
@@ -25,6 +25,11 @@ const gauges: Gauge[] = [
   ['requests_sent', 'Requests that were sent.', ({ requests }) => [[requests.sent]]],
   ['requests_failed', 'Failed requests that count against the workload.', ({ requests }) => [[requests.failed]]],
   ['pods_killed', 'Pods that ended with SIGKILL.', ({ pods }) => [[pods.filter(({ killed }) => killed).length]]],
+  [
+    'drain_proven',
+    '1 if each shutdown met work in flight and finished it.',
+    ({ coverage }) => [[Number(coverage.drain === 'proven')]],
+  ],
   [
     'survivable_lag_seconds',
     'The longest routing lag that the pods would have survived.',

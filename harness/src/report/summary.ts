@@ -1,21 +1,24 @@
 import type { PodResult, ScenarioResult } from '../result/result.ts';
 import { formatSeconds } from '../support/duration.ts';
-import { sum } from '../support/numbers.ts';
 import { formatCount, plural } from '../support/text.ts';
 
 export const marks = { pass: '✓', fail: '✗', inconclusive: '?' };
 
 const verbs = { pass: 'passed', fail: 'failed', inconclusive: 'is inconclusive' };
 
-const seconds = (value: number): string => formatSeconds(value * 1000);
+const unknown = '–';
+
+const seconds = (value: number | null): string => (value === null ? unknown : formatSeconds(value * 1000));
 
 /** `web failed: 214 of 7,260 requests failed, 0 SIGKILLs` */
-export function headline({ name, verdict, requests, pods, coverage }: ScenarioResult): string {
+export function headline({ name, verdict, causes, requests, pods, coverage }: ScenarioResult): string {
   const kills = plural(pods.filter(({ killed }) => killed).length, 'SIGKILL');
   const traffic = coverage.traffic
     ? `${formatCount(requests.failed)} of ${plural(requests.sent, 'request')} failed, `
     : '';
-  return `${name} ${verbs[verdict]}: ${traffic}${kills}`;
+  const untested =
+    verdict === 'pass' && causes.length === 0 && coverage.drain === 'untested' ? ', drain not tested' : '';
+  return `${name} ${verbs[verdict]}: ${traffic}${kills}${untested}`;
 }
 
 /** What the run covered, in a sentence or two. */
@@ -23,9 +26,10 @@ export function coverageText({ coverage, requests, pods, ledger }: ScenarioResul
   const { request, rate, longestGapMs, lagSeconds, survivableLagSeconds } = coverage;
   const ended = plural(pods.length, 'shutdown');
   if (!request) return `${ended}, with no traffic.`;
-  const inFlight = sum(pods.map((pod) => pod.inFlight));
+  const ports = coverage.ports.length > 1 ? ` on the ports ${coverage.ports.join(', ')}` : '';
   return [
-    `${request} at ${formatCount(Math.round(rate))} a second, at most ${Math.ceil(longestGapMs)} ms apart, through ${ended} with ${formatCount(inFlight)} in flight.`,
+    `${request}${ports} at ${formatCount(Math.round(rate))} a second, at most ${Math.ceil(longestGapMs)} ms apart, through ${ended}.`,
+    coverage.drain === 'proven' && 'Each met work in flight, and finished it.',
     survivableLagSeconds !== undefined &&
       `A routing lag of ${seconds(lagSeconds)} was assumed, and the pods would survive ${seconds(survivableLagSeconds)}.`,
     requests.raced > 0 &&
@@ -42,10 +46,10 @@ export const podColumns = ['Pod', 'Stopped by', 'Shutdown', 'Headroom', 'In flig
 export const podCells = (pod: PodResult): string[] => [
   pod.name,
   pod.stoppedBy,
-  `${seconds(pod.shutdownSeconds)} (${pod.source})`,
+  pod.shutdownSeconds === null ? unknown : `${seconds(pod.shutdownSeconds)} (${pod.source})`,
   seconds(pod.headroomSeconds),
-  String(pod.inFlight),
-  `${pod.exitCode ?? 'unknown'}${pod.killed ? ' killed' : ''}`,
+  String(pod.inFlight ?? unknown),
+  `${pod.exitCode ?? unknown}${pod.killed ? ' killed' : ''}`,
 ];
 
 /** The pods in their order, or if there are too many, those that were killed or have the least headroom. */
@@ -53,5 +57,7 @@ export const tightest = (pods: PodResult[], most: number): PodResult[] =>
   pods.length <= most
     ? pods
     : pods
-        .toSorted((one, other) => +other.killed - +one.killed || one.headroomSeconds - other.headroomSeconds)
+        .toSorted(
+          (one, other) => +other.killed - +one.killed || (one.headroomSeconds ?? 0) - (other.headroomSeconds ?? 0),
+        )
         .slice(0, most);

@@ -5,7 +5,7 @@ import { formatResult, formatScenario } from './terminal.ts';
 
 test('a failure gives its cause, its fix and its pods', () => {
   expect(formatScenario(lagging().judge())).toMatch(
-    /^✗ web failed: 3 of 303[^]*routing-lag +1 of 1 pod[^]*Fix +In web.yaml:14.*\n +lifecycle: [^]*web-a +rollout/,
+    /^✗ web failed: 3 of 304[^]*routing-lag +1 of 1 pod[^]*Fix +In web.yaml:14.*\n +lifecycle: [^]*web-a +rollout/,
   );
 });
 
@@ -13,6 +13,11 @@ test('only a pass says what it covered, and several scenarios get a total', () =
   const text = formatResult(resultOf([story().stop().judge(), lagging().judge()]));
   expect(text.match(/Covered/g)).toHaveLength(1);
   expect(text).toMatch(/✗ 2 scenarios: 1 fail, 1 pass\n$/);
+});
+
+test('what is not known is a dash', () => {
+  const lost = story({ hasService: false }).stop({ code: 137, reason: 'ContainerStatusUnknown' });
+  expect(formatScenario(lost.judge())).toMatch(/web-a +rollout +– +– +– +–$/m);
 });
 
 test('of many pods, those with the least headroom are shown', () => {

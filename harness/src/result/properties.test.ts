@@ -69,7 +69,20 @@ test('a failure, a gap or unsent load spoils a real pass', async () => {
 
 test("the order in which the agent's entries arrive changes nothing", async () => {
   const isAgents = ({ kind }) =>
-    ['served', 'failed', 'sight', 'raced', 'goodbye', 'unsent', 'eased', 'stall', 'latency', 'pace'].includes(kind);
+    [
+      'served',
+      'failed',
+      'observation',
+      'held',
+      'closed',
+      'aimed',
+      'goodbye',
+      'unsent',
+      'eased',
+      'stall',
+      'latency',
+      'pace',
+    ].includes(kind);
   await holds(60, anyRun, fc.func(fc.nat(1000)), async (name, draw) => {
     const entries = recordings.get(name);
     const ranks = Array.from({ length: 97 }, (_, index) => draw(index));

@@ -1,27 +1,36 @@
 import { expect, test } from 'vitest';
+import { departure } from '../../../scenarios/tests/testing/cases.ts';
 import { Timeline } from '../timeline/timeline.ts';
 import { judge } from './judge.ts';
 import { cases, recordedEntries } from './testing/recordings.ts';
 
-test.for(cases)('a real run of $name is judged $verdict', ({ name, verdict, cause }) => {
-  const result = judge(new Timeline(recordedEntries(name)));
-  // Each case has one defect. A failed hook alone does its harm through another cause.
-  const causes = cause === 'hook-failed' ? [cause, 'routing-lag'] : [cause ?? []].flat();
-  expect([result.verdict, ...result.causes.map(({ id }) => id)]).toEqual([verdict, ...causes]);
-  expect(JSON.stringify(result)).not.toMatch(/NaN|Infinity|undefined| 1 (time|pods|requests)| -[\d.]+ s\b/);
+test.for(cases)('a real run of $name is judged $verdict', (known) => {
+  const result = judge(new Timeline(recordedEntries(known.name)));
+  expect(departure(known, result)).toBeUndefined();
+  expect(JSON.stringify(result)).not.toMatch(/NaN|Infinity|(?<!of )undefined| 1 (time|pods|requests)| -[\d.]+ s\b/);
 });
 
-test.for(cases)(
-  'a late watch of pods and events leaves the first cause of $name as it is',
-  ({ name, verdict, cause }) => {
-    const entries = recordedEntries(name);
-    const faultAt = entries.find(({ kind }) => kind === 'fault')?.at ?? Infinity;
-    const isWatched = ({ kind, at }) => at > faultAt && (kind === 'pod' || kind === 'event');
-    for (const ms of [300, 700, 1200]) {
-      const result = judge(
-        new Timeline(entries.map((entry) => (isWatched(entry) ? { ...entry, at: entry.at + ms } : entry))),
-      );
-      expect([result.verdict, result.causes[0]?.id]).toEqual([verdict, cause]);
-    }
-  },
-);
+/** Each case has one defect. These do their harm through another cause. */
+const consequences = {
+  'hook-failed': ['routing-lag'],
+  'liveness-killed': ['rollout-stuck'],
+  crashed: ['requests-cut', 'rollout-stuck'],
+};
+
+test.for(cases)('$name has no cause but its own', ({ name, cause = '' }) => {
+  const own = cause.split('|').flatMap((id) => [id, ...(consequences[id] ?? [])]);
+  const { causes } = judge(new Timeline(recordedEntries(name)));
+  expect(causes.map(({ id }) => id).filter((id) => !own.includes(id))).toEqual([]);
+});
+
+test.for(cases)('a late watch of pods and events leaves the answer of $name as it is', (known) => {
+  const entries = recordedEntries(known.name);
+  const faultAt = entries.find(({ kind }) => kind === 'fault')?.at ?? Infinity;
+  const isWatched = ({ kind, at }) => at > faultAt && ['pod', 'event', 'end'].includes(kind);
+  for (const ms of [300, 700, 1200]) {
+    const result = judge(
+      new Timeline(entries.map((entry) => (isWatched(entry) ? { ...entry, at: entry.at + ms } : entry))),
+    );
+    expect(departure(known, result), `${ms} ms late`).toBeUndefined();
+  }
+});

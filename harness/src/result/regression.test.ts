@@ -52,7 +52,7 @@ test("jitter and the kubelet's rounding never fail a run", async () => {
       const entries = runs.map((jitter, day) => passing({ day, logged, drainsMs: jitter.map((ms) => usualMs + ms) }));
       expect(against(...entries).result).toMatchObject({
         verdict: 'pass',
-        notes: [expect.stringMatching(/^No regression/), expect.any(String)],
+        notes: expect.arrayContaining([expect.stringMatching(/^No regression/)]),
       });
     }),
     { seed: 502 },

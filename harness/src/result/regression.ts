@@ -2,7 +2,8 @@ import { formatSeconds } from '../support/duration.ts';
 import { median } from '../support/numbers.ts';
 import { plural } from '../support/text.ts';
 import type { Timeline } from '../timeline/timeline.ts';
-import { rootFirst, type Cause, type ScenarioResult, type Verdict } from './result.ts';
+import { rootFirst } from '../diagnosis/index.ts';
+import type { Cause, ScenarioResult, Verdict } from './result.ts';
 import { isGraceful, shutdownsOf } from '../analysis/shutdowns.ts';
 
 /** `worse` is the direction in which a measure regresses. */
@@ -54,7 +55,7 @@ export function sampleOf({ name, verdict }: ScenarioResult, timeline: Timeline):
   const shutdowns = shutdownsOf(timeline).filter((shutdown) => isGraceful(shutdown) && shutdown.main.exit);
   if (verdict === 'inconclusive' || shutdowns.length === 0) return undefined;
   const observed = shutdowns.some(({ duration }) => duration.source === 'observed');
-  const durations = shutdowns.map(({ duration }) => duration.ms);
+  const durations = shutdowns.map(({ duration }) => duration.ms ?? 0);
   const headrooms = shutdowns.map(({ deadline, exitAt }) => Math.max(0, deadline - exitAt));
   return {
     name,

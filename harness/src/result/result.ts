@@ -1,53 +1,22 @@
-export type Verdict = 'pass' | 'fail' | 'inconclusive';
+import type { Cause } from '../diagnosis/index.ts';
+import type { ExcuseId } from '../verdict/excuses/index.ts';
+import type { Verdict } from '../verdict/verdict.ts';
 
-/** Where several hold, this order puts the root first. */
-export const causeIds = [
-  'unhealthy-baseline',
-  'rollout-stuck',
-  'oom-killed',
-  'hook-failed',
-  'no-capacity',
-  'grace-exceeded',
-  'signal-ignored',
-  'sidecar-order',
-  'ready-too-early',
-  'routing-lag',
-  'errors-while-draining',
-  'requests-cut',
-  'work-lost',
-  'work-repeated',
-  'unexplained',
-  'limit-exceeded',
-  'check-failed',
-  'expectation-unmet',
-  'regression',
-  'environment',
-  'missing-evidence',
-] as const;
+export type { Cause, CauseId } from '../diagnosis/index.ts';
+export type { Verdict };
 
-export type CauseId = (typeof causeIds)[number];
-
-export interface Cause {
-  id: CauseId;
-  evidence: string;
-  fix: string;
-}
-
-export const rootFirst = (causes: Cause[]): Cause[] =>
-  causes.toSorted((one, other) => causeIds.indexOf(one.id) - causeIds.indexOf(other.id));
-
+/** What is not known is null. */
 export interface PodResult {
   name: string;
   /** The fault that was under way. */
   stoppedBy: string;
   killed: boolean;
-  /** Null when its status was lost. */
   exitCode: number | null;
-  shutdownSeconds: number;
+  shutdownSeconds: number | null;
   source: 'metric' | 'log' | 'observed';
-  headroomSeconds: number;
+  headroomSeconds: number | null;
   /** Probes in flight to it when the signal came. */
-  inFlight: number;
+  inFlight: number | null;
   /** Its readiness endpoint was seen to answer with an error before it stopped listening. */
   readinessTurned: boolean;
 }
@@ -60,16 +29,30 @@ export interface Requests {
   byStatus: Record<string, number>;
   /** Met the closing of an idle connection, and succeeded on a new one. */
   raced: number;
-  /** Failed because of a forced kill or an outage that the scenario asked for. */
+  /** Failed because of a forced kill or an outage that the scenario asked for, or on the readiness endpoint. */
   expected: number;
-  /** Failed when the harness was late or stalled, so that they prove nothing. */
+  /** Failed in a way that proves nothing, which makes the run inconclusive. */
   doubtful: number;
+  /** All that an excuse covered, by the excuse. */
+  excused: Partial<Record<ExcuseId, number>>;
+}
+
+/** Something that a run did not test. `text` completes "Not tested:". */
+export interface Untested {
+  id: 'requests' | 'drain' | 'port' | 'work';
+  text: string;
 }
 
 /** What a pass is worth. */
 export interface Coverage {
   /** False for a workload with no Service, which is judged on its exits alone. */
   traffic: boolean;
+  /** Whether each shutdown met work in flight, and finished it. */
+  drain: 'proven' | 'untested';
+  /** The ports that took load, the main one first. */
+  ports: string[];
+  /** The notes of a pass begin with these. */
+  untested: Untested[];
   request?: string;
   rate: number;
   longestGapMs: number;
@@ -100,5 +83,5 @@ export interface Result {
 
 export function resultOf(scenarios: ScenarioResult[]): Result {
   const worst = (['fail', 'inconclusive'] as const).find((each) => scenarios.some(({ verdict }) => verdict === each));
-  return { format: 1, verdict: worst ?? 'pass', scenarios };
+  return { format: 1, verdict: worst ?? (scenarios.length > 0 ? 'pass' : 'inconclusive'), scenarios };
 }

@@ -1,5 +1,3 @@
-import { blameFailures } from '../diagnosis/blame.ts';
-import { factsOf } from '../analysis/facts.ts';
 import type { Fault, FaultContext } from '../faults/fault.ts';
 import { formatSeconds } from '../support/duration.ts';
 import { isServing } from '../timeline/pods.ts';
@@ -35,7 +33,11 @@ export async function applyFaults(run: RunContext): Promise<void> {
       const settledInAt = oldest && !(fault.isGradual && another) ? oldest.readyAt! + newPodMs : 0;
       await context.hold(settledInAt - timeline.now());
       report(fault.name);
-      timeline.record('fault', { name: fault.name });
+      timeline.record('fault', {
+        name: fault.name,
+        type: fault.type,
+        image: fault.endsOn && prepared.imageName(fault.endsOn),
+      });
       await fault.run(context);
       await settle(run);
       timeline.record('settled', {});
@@ -44,23 +46,4 @@ export async function applyFaults(run: RunContext): Promise<void> {
   for (let round = 0; round < repeat; round++) {
     for (const fault of faults) await (fault.isSeries ? fault.run(context) : context.apply(fault));
   }
-  await restIfInDoubt(run);
-}
-
-/** Failures on undisturbed pods may be the service's habit, too rare for the baseline. If so, they go on at rest. */
-async function restIfInDoubt({ timeline, signal }: RunContext): Promise<void> {
-  const facts = factsOf(timeline);
-  const { unexplained, 'errors-while-draining': draining } = blameFailures(facts);
-  // An error or two may have met a shutdown by chance.
-  const doubts =
-    unexplained?.failures.length ?? (draining && draining.failures.length <= 2 ? draining.failures.length : 0);
-  if (!doubts) return;
-  const settledAt = timeline.now();
-  const usualGapMs = (settledAt - facts.firstFaultAt) / doubts;
-  const recurs = (): boolean =>
-    timeline
-      .all('failed')
-      .slice(-20)
-      .some(({ at, pod }) => at > settledAt && pod);
-  await timeline.until(recurs, Math.min(15_000, 1000 + usualGapMs * 8), signal);
 }

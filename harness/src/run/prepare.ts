@@ -18,7 +18,7 @@ import { InputError } from '../support/errors.ts';
 import { stockImageSwaps } from '../support/images.ts';
 import { readLive } from './live.ts';
 import { redactor } from './redact.ts';
-import { refuseMissing, refuseUntestable } from './refusals.ts';
+import { refuseEmptyServices, refuseMissing, refuseUntestable } from './refusals.ts';
 import { sampleSwaps } from './sample-images.ts';
 import type { ClusterPool } from './cluster-pool.ts';
 
@@ -77,7 +77,9 @@ export async function prepareScenario(scenario: ParsedScenario, clusters: Cluste
   const target = findTarget(written, choice);
   if (target.serving && options.https !== undefined) target.serving.tls = options.https;
   if (target.replicas !== undefined) target.replicas = options.replicas ?? target.replicas;
+  refuseEmptyServices(scenario, target, [...dependencies, ...written]);
   refuseUntestable(scenario, target, clusters);
+  if (scenario.exitsOnly) Object.assign(target, { service: undefined, otherPorts: [], portsLeftOut: [] });
   if (!clusters.context) refuseMissing([...dependencies, ...written]);
 
   const swaps = { ...stockImageSwaps(), ...sampleSwaps(workload.file), ...options.images };

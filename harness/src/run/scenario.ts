@@ -1,8 +1,12 @@
 import type { Plan } from '../../wire/plan.ts';
 import { WorkloadHandle } from '../cluster/api/workload.ts';
 import { agentImages } from '../traffic/agent-pod.ts';
+import type { Agent } from '../traffic/agent.ts';
 import { startAgents } from '../traffic/agents.ts';
-import { feed, pollPlan } from '../traffic/feed.ts';
+import { aimAtDeletedPods } from '../traffic/aim.ts';
+import { takeBaseline } from '../traffic/baseline.ts';
+import { followEndpoints } from '../traffic/endpoints.ts';
+import { pollPlan, pollPods } from '../traffic/poll.ts';
 import { messageOf } from '../support/errors.ts';
 import { isCurrent } from '../timeline/pods.ts';
 import type { Recording } from '../timeline/timeline.ts';
@@ -15,7 +19,9 @@ import type { ClusterPool } from './cluster-pool.ts';
 import { awaitPods } from './settle.ts';
 import type { RunContext } from './context.ts';
 import type { PreparedScenario } from './prepare.ts';
-import { stopTraffic, takeBaseline, warmUp } from './traffic.ts';
+import { checkLedger, readLedger } from './ledger.ts';
+import { planLoad, portNames } from './plan-load.ts';
+import { watchAtRest } from './rest.ts';
 import { workloadFacts } from './workload-facts.ts';
 
 export interface RecordOptions {
@@ -42,8 +48,14 @@ export async function recordScenario(
     if (entry.why === 'environment' || entry.why === 'interrupted') over.abort();
   });
   if (timeline.last('halt')) return;
-  timeline.record('workload', workloadFacts(target));
-  timeline.record('settings', { lagMs, limits: { shutdownMs, headroomMs, p99Ms }, expect: scenario.expect?.cause });
+  timeline.record('workload', { ...workloadFacts(target), exitsOnly: scenario.exitsOnly || undefined });
+  timeline.record('settings', {
+    lagMs,
+    limits: { shutdownMs, headroomMs, p99Ms },
+    allowedExitCodes: scenario.allowExitCodes,
+    expect: scenario.expect?.cause,
+  });
+  for (const port of target.portsLeftOut) timeline.record('portLeftOut', port);
   for (const text of notes) timeline.record('note', { text });
 
   const undo = new AsyncDisposableStack();
@@ -90,13 +102,17 @@ async function perform(run: RunContext, clusterGoesToo: boolean): Promise<void> 
   try {
     await deploy();
     const [agents] = await Promise.all([starting, awaitPods(run)]);
-    undo.use(feed(agents, timeline, watcher.addresses, pollPlan(target, scenario.target, prepared.requests)));
+    undo.use(followEndpoints(agents, timeline, watcher.addresses));
+    undo.use(pollPods(agents[0]!, timeline, pollPlan(target, scenario.target, prepared.requests)));
     if (target.service) {
       report('taking a baseline');
-      plan = await warmUp(run, agents[0]!);
-      await takeBaseline(run, agents, plan);
+      plan = await planLoad(run, agents[0]!);
+      await checkLedger(run, agents[0]!, plan);
+      undo.use(aimAtDeletedPods(agents[0]!, timeline, prepared.lagMs));
+      await takeBaseline(run, agents, plan, portNames(target));
     }
     await applyFaults(run);
+    await watchAtRest(run);
   } catch (error) {
     recordHalt(error, prepared, timeline, lifetime);
   }
@@ -105,7 +121,11 @@ async function perform(run: RunContext, clusterGoesToo: boolean): Promise<void> 
   const troubled = timeline.pods
     .all()
     .filter((pod) => isCurrent(pod) && (run.signal.aborted || pod.crashes.length > 0));
-  await Promise.all([starting.then((agents) => stopTraffic(run, agents, plan)), watcher.diagnostics.collect(troubled)]);
+  const stopTraffic = async (agents: Agent[]): Promise<void> => {
+    const writes = await Promise.all(agents.map((agent) => agent.call('stop')));
+    if (plan && !run.signal.aborted) await readLedger(run, agents, plan, writes);
+  };
+  await Promise.all([starting.then(stopTraffic), watcher.diagnostics.collect(troubled)]);
   for (const [name, check] of run.signal.aborted ? [] : Object.entries(scenario.checks)) {
     timeline.record('check', { name, problem: await Promise.try(check, timeline).catch(messageOf) });
   }

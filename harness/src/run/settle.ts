@@ -3,7 +3,7 @@ import { podId } from '../cluster/observe/pod-state.ts';
 import { formatSeconds } from '../support/duration.ts';
 import { SetupError } from '../support/errors.ts';
 import { plural } from '../support/text.ts';
-import { sliceMs } from '../timeline/entries.ts';
+import { sliceMs } from '../../wire/outcomes.ts';
 import { isCurrent, isServing, type Pod } from '../timeline/pods.ts';
 import { Stuck } from './halt.ts';
 import type { RunContext } from './context.ts';
@@ -42,8 +42,10 @@ export async function awaitPods({ workload, timeline, prepared, signal }: RunCon
         goneAt ?? (deletion ? deletion.at + deletion.graceMs : 0),
       ]);
     const unready = present().filter((pod) => isCurrent(pod) && !pod.state.ready);
+    // A pod in a crash loop may be ready between its restarts, and so get past one fault and into the next.
+    const since = timeline.all('fault')[0]?.at ?? startedAt;
     const looping = unready.some(
-      ({ crashes }) => crashes.filter(({ finishedAt }) => finishedAt > startedAt).length >= hopelessRestarts,
+      ({ crashes }) => crashes.filter(({ finishedAt }) => finishedAt > since).length >= hopelessRestarts,
     );
     if (!looping && timeline.now() < Math.max(startedAt, ...progress) + readyTimeout) continue;
     const waited = formatSeconds(timeline.now() - startedAt);

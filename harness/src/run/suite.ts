@@ -3,6 +3,7 @@ import { resultOf, type Result } from '../result/result.ts';
 import { writeReports } from '../report/files.ts';
 import { parseScenario } from '../scenario/parse.ts';
 import type { ParsedScenario, Scenario } from '../scenario/schema.ts';
+import { InputError } from '../support/errors.ts';
 import { version } from '../support/package.ts';
 import { inParallel } from '../support/parallel.ts';
 import { shellWord } from '../support/text.ts';
@@ -44,6 +45,7 @@ export interface Run {
 
 /** Runs scenarios to their verdict, and stores the timelines and reports. Bad input is thrown as an InputError. */
 export async function runScenarios(scenarios: Scenario[], options: RunOptions = {}): Promise<Run> {
+  if (scenarios.length === 0) throw new InputError('There is no scenario to run.');
   await using clusters = openClusters(options);
   return await runPrepared(
     await prepareAll(

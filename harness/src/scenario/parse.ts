@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import { rollingTo } from '../faults/rollout.ts';
 import { dotted } from '../manifests/fields.ts';
 import type { Path } from '../manifests/types.ts';
 import { InputError } from '../support/errors.ts';
@@ -23,7 +24,7 @@ export function describeIssue(issue: z.core.$ZodIssue): { path: Path; problem: s
 /** Checks a scenario and fills in its defaults. `locate` says where a field was written. */
 export function parseScenario(given: unknown, locate: (path: Path) => string = fieldName): ParsedScenario {
   const { data, error } = scenarioSchema.safeParse(given);
-  if (data) return data;
+  if (data) return data.toImage === undefined ? data : { ...data, faults: rollingTo(data.toImage, data.faults) };
   const problems = error.issues.slice(0, 10).map(describeIssue);
   throw new InputError(problems.map(({ path, problem }) => `${locate(path)}: ${problem}.`).join('\n'));
 }

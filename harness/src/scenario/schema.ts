@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { causeIds } from '../result/result.ts';
+import { causeIds } from '../diagnosis/index.ts';
 import {
   countSchema as count,
   durationSchema as duration,
@@ -49,6 +49,7 @@ const request = z.strictObject({
   body: z.json().optional().describe('Text, or a value that is sent as JSON. {{key}} is unique to each request'),
   proto: text.optional().describe('The .proto file that defines the gRPC method'),
   expectStatus: z.array(z.int().min(100).max(599)).min(1).optional().describe('By default, 2xx and 3xx'),
+  expectBody: text.optional().describe('Text that each reply must hold'),
   weight: z.number().positive().optional().describe('Its share of the rate; by default 1'),
   rate: rate.optional().describe('Requests a second, in place of a weight'),
 });
@@ -131,6 +132,12 @@ export const scenarioSchema = z.strictObject({
     .optional()
     .describe('The real ingress, as one more route'),
   faults: z.array(fault).min(1).prefault(['rollout', 'deletePod']),
+  toImage: text.optional().describe('The image that the first rollout goes to. With no rollout, one is added first'),
+  exitsOnly: z.boolean().default(false).describe('Send no traffic, and judge the exits alone'),
+  allowExitCodes: z
+    .array(z.int().min(1).max(255))
+    .default([])
+    .describe('Exit codes that are clean, beside 0, 130 and 143'),
   repeat: count.max(10_000).default(1).describe('How many times the faults are applied'),
   limits: z
     .strictObject({ shutdown: duration.optional(), headroom: duration.optional(), p99: duration.optional() })

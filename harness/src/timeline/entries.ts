@@ -1,94 +1,111 @@
+import type { AgentEntryKinds, Write } from '../../wire/outcomes.ts';
+import type { Route } from '../../wire/routes.ts';
+
 /** What a run records. Every time is in milliseconds since the run began, on the harness's clock. */
-export interface EntryKinds {
-  run: { format: number; name: string; startedAt: string; version: string; command?: string };
+export interface EntryKinds extends AgentEntryKinds {
+  /** `recordedAs` is the older format that a stored run was migrated from. */
+  run: { format: number; recordedAs?: number; name: string; startedAt: string; version: string; command?: string };
   /** What is tested, and where it is written. */
   workload: WorkloadFacts;
   settings: Settings;
   cluster: { name: string; version: string };
   /** An image that a pod of the workload ran, once for each. */
   image: { name: string; digest: string };
-  /** The load that was settled on; the baseline starts here. `slowestMs` is what its slowest request takes at rest. */
-  load: { rate: number; bulkRate: number; request: string; slowestMs?: number };
+  /** The load that was settled on. The baseline starts here. */
+  load: LoadFacts;
+  /** A port of the workload's Services that gets no load. */
+  portLeftOut: { name: string; reason: string };
   /** The load has stopped and everything has been collected. A timeline without one was cut short. */
   end: object;
-  note: { text: string };
+  /** With `announce`, it is also shown at once. */
+  note: { text: string; announce?: true };
   /** Evidence that was lost. */
   gap: { reason: string };
   /** The run could not go on. */
   halt: { why: 'unhealthy' | 'stuck' | 'environment' | 'interrupted'; reason: string };
-  fault: { name: string };
+  /** `name` is for people, and `type` names a built-in fault. The pods must end on `image`, if it is given. */
+  fault: { name: string; type?: string; image?: string };
   /** The current fault has had its effect and the workload is whole again. */
   settled: object;
-  /** Harm that the current fault does on purpose: a kill of one pod, or with no pod an outage. */
-  harm: { pod?: string };
+  /** What the current fault breaks on purpose: a pod by a kill, the pods that it releases, or a dependency. */
+  intendedDisruption: { what: 'kill' | 'release' | 'dependency'; pod?: string };
   pod: PodState;
+  /** A step of a container that runs in Docker alone. */
+  container: ContainerStep;
+  /** When a container ended, by its runtime's own clock. Only a runtime on this machine tells that. */
+  exited: { pod: string; container: string };
   endpoints: { ready: string[] };
   event: { pod: string; container?: string; reason: string; message: string };
   log: { pod: string; container: string; line: string };
-  /** What the poller saw, recorded when it changes. */
-  sight: { pod: string; of: Observable; value: number | string };
   /** Whether the first process of an overdue container has a handler for SIGTERM. */
   process: { pod: string; container: string; command: string; handlesSignal: boolean };
   /** Whether a pod under load had any socket by which one of its containers could reach another. */
   sockets: { internal: boolean };
   /** How far the cluster's clock is ahead. Times from the cluster are already corrected by it. */
   clock: { offsetMs: number };
-  /** Successes that were sent in the 100 ms from `at`. */
-  served: { route: Route; pod?: string; status: number; count: number; maxMs: number };
-  /** `at` is when the request was sent, or when a stream was cut. */
-  failed: Failure;
-  /** A request that met the closing of an idle connection, and succeeded on a new one. */
-  raced: { pod: string; ms: number };
-  /** A stream that the server ended properly. */
-  goodbye: { pod: string };
-  unsent: { count: number };
-  /** Probes that were left out because the service fell behind a rate that no502 chose. */
-  eased: { count: number };
-  /** The agent's event loop stood still for `ms` from `at`. */
-  stall: { ms: number };
-  /** One second of one route: requests by latency in ms, to two digits. */
-  latency: { route: Route; counts: Record<string, number> };
-  /** In the second before `at`: the longest time between two probes, and the share of the node's CPU that was idle. */
-  pace: { gapMs: number; idle?: number };
   ledger: { acknowledged: number; lost: Write[]; repeated: Write[] };
   /** The answer of a scenario's own check. */
   check: { name: string; problem?: string };
 }
 
 export type Kind = keyof EntryKinds;
-export type Entry<K extends Kind = Kind> = { [Each in K]: { kind: Each; at: number } & EntryKinds[Each] }[K];
 
-export const format = 1;
-export const sliceMs = 100;
+/** `workload` is the key of the workload that an entry is about, as `deployment/web`. */
+export type Entry<K extends Kind = Kind> = {
+  [Each in K]: { kind: Each; at: number; workload?: string } & EntryKinds[Each];
+}[K];
 
-export type Route = 'new' | 'kept' | 'gateway' | 'bulk' | 'url';
+export const format = 2;
 
-export type Observable = 'port' | 'answer' | 'ready' | 'live' | 'metric' | 'keepalive' | 'inFlight';
+/** These are about the run as a whole, and have no `workload`. */
+export const runWideKinds: ReadonlySet<Kind> = new Set(['run', 'cluster', 'clock', 'end']);
 
-export interface Failure {
-  route: Route;
-  pod?: string;
-  /** `status` is the pod's own answer. The gateway's 502 has one of the others, and its status too. */
-  error: 'status' | 'refused' | 'unreachable' | 'cut' | 'timeout' | 'no-endpoint' | 'invalid';
-  status?: number;
-  detail?: string;
-  ms: number;
-  /** The request asked for the readiness endpoint, which is right to fail during a shutdown. */
-  readiness?: true;
+export const workloadKey = ({ type, name }: Pick<WorkloadFacts, 'type' | 'name'>): string =>
+  `${type.toLowerCase()}/${name}`;
+
+export interface LoadFacts {
+  rate: number;
+  bulkRate: number;
+  /** For people. */
+  request: string;
+  /** What its slowest request takes at rest. */
+  slowestMs?: number;
+  /** The main port first. */
+  ports: LoadedPort[];
+  /** The aimed probes may go faster than the rate. */
+  aimsFreely?: boolean;
 }
 
-export interface Write {
-  key: string;
-  at: number;
-  pod?: string;
+export interface LoadedPort {
+  /** As other entries name it: absent for the main one. */
+  port?: number;
+  name: string;
+  routes: Route[];
+  /** Those that the user named as right, and those that the warm-up got. */
+  statuses?: number[];
+  /** A client may send each of its requests again. */
+  idempotent: boolean;
 }
+
+/** A lone container stands in a timeline as a pod would, under the id in `pod`. */
+export type ContainerStep = { pod: string } & (
+  | { step: 'started'; image: string; host: string }
+  | { step: 'serving' }
+  | { step: 'signalled'; graceSeconds: number }
+  | { step: 'exited'; exit: Exit }
+);
 
 export interface WorkloadFacts {
   type: string;
   name: string;
   replicas?: number;
   strategy: string;
+  /** It is tested through a Service. */
   hasService: boolean;
+  /** The user asked for no traffic. */
+  exitsOnly?: boolean;
+  /** It is one container in Docker, whose port takes the load. */
+  standalone?: boolean;
   /** Its Service keeps terminating pods among the ready endpoints. */
   listsUnready?: boolean;
   /** The container that takes the traffic. */
@@ -103,6 +120,8 @@ export interface WorkloadFacts {
 export interface Settings {
   lagMs: number;
   limits: { shutdownMs?: number; headroomMs?: number; p99Ms?: number };
+  /** Exit codes that count as clean, beside 0, 130 and 143. */
+  allowedExitCodes?: number[];
   /** The scenario passes only if it fails with this cause first. */
   expect?: string;
 }

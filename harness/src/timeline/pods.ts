@@ -1,4 +1,6 @@
-import type { ContainerSpec, Entry, Exit, PodState, Observable } from './entries.ts';
+import type { Observable } from '../../wire/outcomes.ts';
+import { stateAfter } from './container.ts';
+import type { ContainerSpec, Entry, Exit, PodState } from './entries.ts';
 
 /** All that a timeline says of one pod. */
 export interface Pod {
@@ -8,6 +10,8 @@ export interface Pod {
   specs: ContainerSpec[];
   createdAt: number;
   readyAt?: number;
+  /** Each change of its readiness, from its first state on. */
+  readiness: { at: number; ready: boolean }[];
   /** It came between `earliest` and `seenAt`; `at` is the best estimate. */
   deletion?: { at: number; earliest: number; seenAt: number; graceMs: number };
   goneAt?: number;
@@ -20,7 +24,10 @@ export interface Pod {
   exits: Map<string, Exit & { seenAt: number }>;
   /** Exits that the kubelet restarted the container from. */
   crashes: (Exit & { container: string })[];
-  observations: Partial<Record<Observable, Entry<'sight'>[]>>;
+  /** Those of `port` are of the main one. */
+  observations: Partial<Record<Observable, Entry<'observation'>[]>>;
+  /** Whether each of its other ports accepted. */
+  otherPorts: Map<number, Entry<'observation'>[]>;
   events: Entry<'event'>[];
   logs: Entry<'log'>[];
 }
@@ -33,6 +40,11 @@ export const isTerminating = (pod: Pod): boolean => pod.deletion !== undefined &
 /** Entries come from several sources, and in batches, so not in the order of their times. */
 function insertInOrder<T extends { at: number }>(entries: T[], entry: T): void {
   entries.splice(entries.findLastIndex(({ at }) => at <= entry.at) + 1, 0, entry);
+}
+
+function observationsLike({ of, port }: Entry<'observation'>, pod: Pod): Entry<'observation'>[] {
+  if (port === undefined) return (pod.observations[of] ??= []);
+  return pod.otherPorts.get(port) ?? pod.otherPorts.set(port, []).get(port)!;
 }
 
 /** The status of a container that the kubelet could not find, whose 137 proves nothing. */
@@ -53,18 +65,20 @@ export class Pods {
 
   add(entry: Entry): void {
     if (entry.kind === 'pod') return this.#update(entry);
+    if (entry.kind === 'container')
+      return this.#update({ ...stateAfter(entry, this.get(entry.pod)?.state), at: entry.at });
     if (entry.kind === 'endpoints') return this.#list(entry);
     const pod = 'pod' in entry ? this.get(entry.pod) : undefined;
     if (!pod) return;
     if (entry.kind === 'served') {
       pod.firstServedAt = Math.min(pod.firstServedAt ?? Infinity, entry.at);
       pod.servedAt = Math.max(pod.servedAt ?? 0, entry.at);
-    } else if (entry.kind === 'sight') insertInOrder((pod.observations[entry.of] ??= []), entry);
+    } else if (entry.kind === 'observation') insertInOrder(observationsLike(entry, pod), entry);
     else if (entry.kind === 'event') insertInOrder(pod.events, entry);
     else if (entry.kind === 'log') insertInOrder(pod.logs, entry);
   }
 
-  #update(state: Entry<'pod'>): void {
+  #update(state: PodState & { at: number }): void {
     const { at } = state;
     const pod = this.get(state.pod) ?? this.#create(state);
     for (const { name, exit, lastExit, restarts } of state.containers) {
@@ -79,6 +93,7 @@ export class Pods {
       }
     }
     pod.state = state;
+    if (state.ready !== pod.readiness.at(-1)?.ready) pod.readiness.push({ at, ready: state.ready });
     if (state.ready) pod.readyAt ??= at;
     if (state.gone) pod.goneAt = at;
     if (state.deletion) {
@@ -93,7 +108,7 @@ export class Pods {
     }
   }
 
-  #create(state: Entry<'pod'>): Pod {
+  #create(state: PodState & { at: number }): Pod {
     const pod: Pod = {
       id: state.pod,
       state,
@@ -102,7 +117,9 @@ export class Pods {
       listedAt: this.#listed.has(state.pod) ? state.at : undefined,
       exits: new Map(),
       crashes: [],
+      readiness: [],
       observations: {},
+      otherPorts: new Map(),
       events: [],
       logs: [],
     };

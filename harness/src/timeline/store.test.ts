@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { folderWith } from '../manifests/testing/folder.ts';
 import { readTimeline } from './store.ts';
 
-const run = '{"kind":"run","at":0,"format":1,"name":"web","startedAt":"2027-01-01T00:00:00Z"}';
+const run = '{"kind":"run","at":0,"format":2,"name":"web","startedAt":"2027-01-01T00:00:00Z"}';
 const end = '{"kind":"end","at":9}';
 const read = (text) => readTimeline(join(folderWith({ 't.jsonl': text }), 't.jsonl'));
 
@@ -20,7 +20,7 @@ test.for([
   [`${end}\n`, 't.jsonl:1: a timeline starts with'],
   [`${run}\n{\n${end}\n`, 't.jsonl:2: '],
   [`${run}\nnull\n`, 't.jsonl:2: this is not a timeline entry'],
-  [run.replace(':1', ':2'), 'has format 2'],
+  [run.replace(':2', ':3'), 'has format 3'],
 ])('%j is refused', async ([text, message]) => {
   await expect(read(text)).rejects.toMatchObject({ name: 'InputError', message: expect.stringContaining(message) });
 });

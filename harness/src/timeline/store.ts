@@ -1,6 +1,7 @@
 import { closeSync, createReadStream, openSync, writeFileSync } from 'node:fs';
 import { InputError, messageOf } from '../support/errors.ts';
 import { format, type Entry, type EntryKinds, type Kind } from './entries.ts';
+import { fromFormat1 } from './migrate.ts';
 import { Timeline, type Recording } from './timeline.ts';
 
 export const timelinePattern = 'timeline{,-[0-9][0-9][0-9]*}.jsonl';
@@ -25,13 +26,14 @@ export function storeAsRecorded(recording: Recording, path: string): Disposable 
 /** Reads a stored timeline. A last line with no end is what a kill or a full disk leaves, and is dropped. */
 export async function readTimeline(path: string): Promise<Timeline> {
   const timeline = new Timeline();
+  const parse = entryParser();
   let number = 0;
   let rest = '';
   const take = (line: string): void => {
     number++;
     if (line.trim() === '') return;
     try {
-      timeline.add(parseEntry(line, timeline));
+      timeline.add(parse(line));
     } catch (error) {
       throw new InputError(`${path}:${number}: ${messageOf(error)}`);
     }
@@ -58,10 +60,11 @@ function isWhole(line: string): boolean {
 /** The fields that a verdict rests on, each with a value of its type. */
 const required: { [K in Kind]?: Partial<EntryKinds[K]> } = {
   run: { name: '', startedAt: '' },
-  workload: { name: '', hasService: true },
+  workload: { type: '', name: '', hasService: true },
   settings: { lagMs: 0, limits: {} },
   note: { text: '' },
   halt: { why: 'stuck', reason: '' },
+  load: { rate: 0, ports: [] },
   fault: { name: '' },
   pod: { pod: '', name: '', ready: true },
   log: { container: '', line: '' },
@@ -72,20 +75,35 @@ const required: { [K in Kind]?: Partial<EntryKinds[K]> } = {
   ledger: { acknowledged: 0, lost: [], repeated: [] },
 };
 
-function parseEntry(line: string, timeline: Timeline): Entry {
-  const entry = JSON.parse(line) as Entry | null;
-  if (typeof entry?.kind !== 'string' || typeof entry.at !== 'number') {
-    throw new Error('this is not a timeline entry: it needs "kind" and "at".');
-  }
-  if (entry.kind === 'run' && entry.format !== format) {
-    throw new Error(`the run has format ${entry.format}, and this no502 reads format ${format}. Upgrade no502.`);
-  }
-  if (entry.kind !== 'run' && timeline.all('run').length === 0)
-    throw new Error('a timeline starts with a "run" entry.');
+/** Gives the function that reads each line of one timeline, in its order, as an entry of the current format. */
+function entryParser(): (line: string) => Entry {
+  let upgrade: ((entry: Entry) => Entry) | undefined;
+  let key: string | undefined;
+  return (line) => {
+    const stored = JSON.parse(line) as Entry | null;
+    if (typeof stored?.kind !== 'string' || typeof stored.at !== 'number') {
+      throw new Error('this is not a timeline entry: it needs "kind" and "at".');
+    }
+    if (stored.kind === 'run') upgrade = upgradeFrom(stored.format);
+    if (!upgrade) throw new Error('a timeline starts with a "run" entry.');
+    const entry = upgrade(stored);
+    checkFields(entry);
+    // Millions of entries then share one copy of the key.
+    if (entry.workload !== undefined) entry.workload = key = entry.workload === key ? key : entry.workload;
+    return entry;
+  };
+}
+
+function upgradeFrom(stored: number): (entry: Entry) => Entry {
+  if (stored === format) return (entry) => entry;
+  if (stored === 1) return fromFormat1();
+  throw new Error(`the run has format ${stored}, and this no502 reads formats 1 to ${format}. Upgrade no502.`);
+}
+
+function checkFields(entry: Entry): void {
   const fields = (required[entry.kind] ?? {}) as Record<string, unknown>;
   for (const field in fields) {
     if (typeof (entry[field as keyof Entry] ?? undefined) !== typeof fields[field])
       throw new Error(`this "${entry.kind}" entry needs "${field}", of type ${typeof fields[field]}.`);
   }
-  return entry;
 }

@@ -1,5 +1,5 @@
 import { Pods } from './pods.ts';
-import type { Entry, EntryKinds, Kind } from './entries.ts';
+import { runWideKinds, workloadKey, type Entry, type EntryKinds, type Kind } from './entries.ts';
 
 /** A run's entries, by kind and in the order that they arrived. Checks and reports read nothing else. */
 export class Timeline {
@@ -36,6 +36,7 @@ export class Timeline {
 export class Recording extends Timeline {
   readonly startedAt = new Date();
   readonly #origin = performance.now();
+  #workload: string | undefined;
   readonly #listeners = new Set<(entry: Entry) => void>();
 
   now(): number {
@@ -52,6 +53,8 @@ export class Recording extends Timeline {
   }
 
   override add(entry: Entry): void {
+    if (entry.kind === 'workload') this.#workload = workloadKey(entry);
+    if (this.#workload && !runWideKinds.has(entry.kind)) entry.workload ??= this.#workload;
     super.add(entry);
     for (const listener of this.#listeners) listener(entry);
   }

@@ -1,4 +1,4 @@
-import type { AgentCalls } from '../../agent/agent.ts';
+import type { AgentCalls } from '../../wire/calls.ts';
 import type { Entry } from '../timeline/entries.ts';
 import type { Recording } from '../timeline/timeline.ts';
 
@@ -11,6 +11,9 @@ export interface Agent {
   /** The agent's monotonic clock less the timeline's. */
   readonly offsetMs: number;
 }
+
+/** For a call whose answer nobody waits for. It is lost only when the run is over. */
+export const tell = (call: Promise<unknown>): void => void call.catch(() => {});
 
 export function recordFrom(timeline: Recording, entries: Entry[], offsetMs: number): void {
   for (const entry of entries) timeline.add({ ...entry, at: Math.round(entry.at - offsetMs) });

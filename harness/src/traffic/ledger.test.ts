@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { Recording } from '../timeline/timeline.ts';
-import { audit, readerOfPath } from './ledger.ts';
+import { audit, demandNone, readerOfPath } from './ledger.ts';
 
 /** Each key gives its counts in turn, and then the last for good. */
 async function audited(counts, withinMs = 0) {
@@ -20,12 +20,27 @@ async function audited(counts, withinMs = 0) {
 
 test.for([
   [404, '', 0],
+  [204, '', 0],
+  [200, 'null', 0],
   [200, ' []', 0],
   [200, '[{}, {}]', 2],
   [200, '3\n', 3],
   [200, '{"id":1}', 1],
 ])('%i with %j counts as %i', async ([status, body, count]) => {
   expect(await readerOfPath('/a/{{key}}')('k', async (path) => path === '/a/k' && { status, body })).toBe(count);
+});
+
+test.for(['{"items":[]}', '{}', 'ok'])('a reader that takes %s for a write is refused', async (body) => {
+  const count = (key) => readerOfPath('/{{key}}')(key, async () => ({ status: 200, body }));
+  await expect(demandNone(count, 'k')).rejects.toMatchObject({
+    name: 'InputError',
+    message: expect.stringContaining('counted 1'),
+  });
+  await expect(demandNone(() => 0, 'k')).resolves.toBeUndefined();
+});
+
+test("what a user's reader gives must be a count", async () => {
+  expect((await audited({ a: [Number.NaN] })).gap).toContain('no count');
 });
 
 test('an error status is no count', async () => {

@@ -1,6 +1,6 @@
 import { PassThrough } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Call, Message } from '../../agent/agent.ts';
+import type { Call, Message } from '../../wire/calls.ts';
 import { Channel } from '../../wire/channel.ts';
 import { controlPort } from '../../wire/plan.ts';
 import { kubernetes, type Api } from '../cluster/api/api.ts';

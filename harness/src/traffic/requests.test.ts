@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { parseScenario } from '../scenario/parse.ts';
 import { packagePath } from '../support/package.ts';
-import { draftRequests, givenRate } from './requests.ts';
+import { draftRequests, givenRate, isChosenReadiness } from './requests.ts';
 
 const scenario = (fields) => parseScenario({ target: { manifests: ['k8s'] }, ...fields });
 const draft = async (request) =>
@@ -39,4 +39,16 @@ test('rates add up, and go on every request or on none', () => {
     [{}, { rate: 9 }, { traffic: [{ rate: 2 }, { rate: 3 }] }].map((fields) => givenRate(scenario(fields))),
   ).toEqual([undefined, 9, 5]);
   expect(() => givenRate(scenario({ traffic: [{ rate: 2 }, {}] }))).toThrow('or none');
+});
+
+test.for([
+  ['no502 chose it', {}, true],
+  ['the user named it', { path: '/a' }, false],
+  ['it is a POST', { body: 'pay' }, false],
+  ["no502 chose gRPC's health check", { protocol: 'grpc' }, true],
+])('when %s, a request to the readiness path may turn: %j', async ([, request, mayTurn]) => {
+  const drafted = await draft(request);
+  expect(isChosenReadiness(drafted, drafted, { serving: { port: 80 }, readiness: { port: 80, path: '/a' } })).toBe(
+    mayTurn,
+  );
 });

@@ -1,16 +1,17 @@
 import { dirname } from 'node:path';
-import type { PlannedRequest, Protocol } from '../../wire/plan.ts';
-import type { Target } from '../manifests/types.ts';
+import { keyPlaceholder, plainGet, type PlannedRequest, type Request } from '../../wire/plan.ts';
+import { grpcHealthCheck, isHttp2, isStream, type Protocol } from '../../wire/protocols.ts';
+import type { ServedPort } from '../manifests/types.ts';
 import type { ParsedScenario, Traffic } from '../scenario/schema.ts';
 import { InputError, messageOf } from '../support/errors.ts';
 import { sum } from '../support/numbers.ts';
 
-const healthCheck = '/grpc.health.v1.Health/Check';
-
 /** A request whose path may be left to the warm-up, which tries each of `paths`. */
-export type Draft = PlannedRequest & { paths: string[] };
+export type Draft = PlannedRequest & { paths: string[]; isNamed: boolean };
 
-type Hints = Pick<Target, 'paths' | 'host' | 'serving'>;
+export const asDraft = (request: PlannedRequest): Draft => ({ ...request, paths: [request.path], isNamed: true });
+
+type Hints = Pick<ServedPort, 'paths' | 'host' | 'serving' | 'readiness' | 'liveness'>;
 
 /** The scenario's traffic and its ledger's writes, as the agent sends them. */
 export async function draftRequests(
@@ -19,6 +20,45 @@ export async function draftRequests(
 ): Promise<Draft[]> {
   const drafts = await Promise.all(traffic.map((each) => draft(each, hints)));
   return ledger ? [...drafts, { ...(await draft(ledger.write, hints)), ledger: true }] : drafts;
+}
+
+/** A request's headers that also suit a GET with no key, such as its credentials. */
+export const headersForGet = ({ headers }: Request): Request['headers'] =>
+  Object.fromEntries(
+    Object.entries(headers).filter(([name, value]) => name !== 'content-type' && !value.includes(keyPlaceholder)),
+  );
+
+/** What goes to a port beside the main one: a request that changes nothing, on the user's paths if the port knows them. */
+export async function draftForOtherPort(hints: Hints, main: Draft[]): Promise<Draft> {
+  const own = await draft({ headers: {} }, hints);
+  const alike = main.filter(
+    ({ protocol, method, isNamed }) => isNamed && protocol === own.protocol && method === 'GET',
+  );
+  const headers = { ...(main[0] && headersForGet(main[0])), ...own.headers };
+  return { ...own, headers, paths: [...new Set([...alike.map(({ path }) => path), ...own.paths])] };
+}
+
+/** The path of a probe on the serving port. Unlike the user's request, it is quick and changes nothing. */
+export const probedPath = ({ serving, liveness, readiness }: Hints): string | undefined =>
+  [liveness, readiness].find((endpoint) => endpoint && endpoint.port === serving?.port)?.path;
+
+/** The request that aimed probes open a connection with, and leave half sent. */
+export function checkFor(requests: Request[], hints: Hints): Request | undefined {
+  const first = requests.find((request) => !isStream(request));
+  if (!first) return undefined;
+  const get = plainGet(probedPath(hints) ?? '/', headersForGet(first));
+  if (first.protocol === 'grpc') return { ...get, protocol: 'grpc', method: 'POST', path: grpcHealthCheck, body: '' };
+  return isHttp2(first) ? { ...get, protocol: first.protocol } : get;
+}
+
+/** Whether no502 chose a readiness endpoint, for want of any other path. A user who names one means it as traffic. */
+export function isChosenReadiness(
+  { isNamed }: Draft,
+  { method, path }: Request,
+  { serving, readiness }: Hints,
+): boolean {
+  const isProbed = method === 'GET' && path === readiness?.path && readiness.port === serving?.port;
+  return !isNamed && (isProbed || path === grpcHealthCheck);
 }
 
 /** The rate that the scenario sets, if it sets one. */
@@ -33,7 +73,7 @@ export function givenRate({ rate, traffic, ledger }: ParsedScenario): number | u
 async function draft(traffic: Traffic, { paths, host, serving }: Hints): Promise<Draft> {
   const protocol: Protocol = traffic.protocol ?? (traffic.proto ? 'grpc' : (serving?.protocol ?? 'http'));
   const grpc = protocol === 'grpc';
-  const given = grpc ? (traffic.path ?? healthCheck) : traffic.path?.replaceAll(/[^!-~]+/gu, encodeURI);
+  const given = grpc ? (traffic.path ?? grpcHealthCheck) : traffic.path?.replaceAll(/[^!-~]+/gu, encodeURI);
   const text = typeof traffic.body === 'string' ? traffic.body : JSON.stringify(traffic.body);
   const body = grpc ? await encodeMessage(traffic, given!) : text;
   const written = Object.fromEntries(
@@ -44,12 +84,15 @@ async function draft(traffic: Traffic, { paths, host, serving }: Hints): Promise
   );
   if (framing)
     throw new InputError(`The header ${framing} is no502's to set, on each route as that route needs. Take it out.`);
+  if (traffic.expectBody !== undefined && isStream({ protocol }))
+    throw new InputError(`--expect-body needs a reply that ends, and ${protocol} has none. Take it out.`);
   return {
     protocol,
     method:
       traffic.method?.toUpperCase() ?? (grpc || (body !== undefined && protocol !== 'websocket') ? 'POST' : 'GET'),
     path: given ?? paths[0] ?? '/',
     paths: given ? [given] : paths,
+    isNamed: traffic.path !== undefined,
     headers: {
       ...(host && { host }),
       ...(!grpc && /^\s*[[{]/.test(body ?? '') && { 'content-type': 'application/json' }),
@@ -57,13 +100,14 @@ async function draft(traffic: Traffic, { paths, host, serving }: Hints): Promise
     },
     body,
     expectStatus: traffic.expectStatus,
+    expectBody: traffic.expectBody,
     weight: traffic.rate ?? traffic.weight ?? 1,
   };
 }
 
 async function encodeMessage({ proto, body = {} }: Traffic, path: string): Promise<string> {
   if (!proto) {
-    if (path === healthCheck) return '';
+    if (path === grpcHealthCheck) return '';
     throw new InputError(`The gRPC method ${path} needs the .proto file that defines it.`);
   }
   const { load } = await import('@grpc/proto-loader');

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { firstSuccess, sustainableRate } from './warm-up.ts';
+import { firstSuccess, refuseOtherProtocol, sustainableRate } from './warm-up.ts';
 
 const request = { protocol: 'http', method: 'GET', path: '/', headers: {}, weight: 1 };
 const warming = (reply, more = {}) => ({
@@ -43,4 +43,15 @@ test.for([
   ['one that sheds all but four', 40, 100, (_, index) => ({ status: index < 4 ? 200 : 503, ms: 100 })],
 ])('three pods of %s get %i requests a second', async ([, rate, restMs, reply]) => {
   expect(await sustainableRate(warming(reply), {}, [{ ...request, restMs }], 3)).toBe(rate);
+});
+
+test.for([
+  [{ error: 'invalid' }, 'InputError'],
+  [{ error: 'cut', unanswered: false }, 'InputError'],
+  [{ error: 'cut' }, 'Error'],
+  [{ error: 'timeout' }, 'Error'],
+  [{ status: 500 }, 'Error'],
+])('a port that only ever gives %j ends in an %s', async ([reply, name]) => {
+  const warmUp = warming(() => reply, { patienceMs: 0 });
+  await expect(first(warmUp, '/').catch(refuseOtherProtocol)).rejects.toMatchObject({ name });
 });

@@ -1,12 +1,18 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { dealer } from '../../wire/mix.ts';
-import { accepts, withKey, type Address, type PlannedRequest, type Reply } from '../../wire/plan.ts';
+import { errorOf, withKey, type Address, type PlannedRequest, type Reply } from '../../wire/plan.ts';
+import { InputError } from '../support/errors.ts';
 import { formatSeconds } from '../support/duration.ts';
 import type { Agent } from './agent.ts';
 import type { Draft } from './requests.ts';
 
 /** The service does not work at rest. */
-export class Unhealthy extends Error {}
+export class Unhealthy extends Error {
+  /** The last request that was tried, and what came back. */
+  tried?: { request: PlannedRequest; reply: Reply };
+}
+
+export const askForLess = 'To judge the exits alone, with no traffic, pass --exits-only.';
 
 export interface WarmUp {
   agent: Agent;
@@ -23,6 +29,27 @@ export const describe = ({ protocol, method, path }: PlannedRequest): string =>
 
 const isWrongRequest = ({ status = 0 }: Reply): boolean => status >= 400 && status < 500;
 
+/** It accepted the connection, and then said something else or hung up without a word. */
+const speaksOtherwise = ({ error, status, unanswered }: Reply, { protocol }: PlannedRequest): boolean =>
+  status === undefined &&
+  (error === 'invalid' || (error === 'cut' && (protocol !== 'http' || unanswered !== undefined)));
+
+/** A service that is starting refuses, or answers 5xx. One that dislikes the request will go on disliking it. */
+function patienceFor(reply: Reply, request: PlannedRequest): number {
+  if (isWrongRequest(reply) || reply.error === 'invalid') return 3000;
+  return reply.status || speaksOtherwise(reply, request) ? 20_000 : Infinity;
+}
+
+/** For `.catch`: a port that does not speak the request's protocol is a mistake in the input, and no ill health. */
+export function refuseOtherProtocol(error: unknown): never {
+  const tried = error instanceof Unhealthy && error.tried;
+  if (!tried || !speaksOtherwise(tried.reply, tried.request)) throw error;
+  throw new InputError(
+    `The port does not speak ${tried.request.protocol}: ${error.message} ` +
+      `Name its protocol with --protocol or --https, or another port with --port. ${askForLess}`,
+  );
+}
+
 /** Waits for one success, and gives the request that had it: the first of the draft's paths that the service knows. */
 export async function firstSuccess(
   warmUp: WarmUp,
@@ -31,7 +58,7 @@ export async function firstSuccess(
   draft: Draft,
 ): Promise<PlannedRequest & { restMs: number }> {
   const { agent, timeoutMs, patienceMs, keyPrefix, signal } = warmUp;
-  const { paths, ...base } = draft;
+  const { paths, isNamed: _, ...base } = draft;
   const startedAt = performance.now();
   for (;;) {
     let [request, reply]: [PlannedRequest, Reply & { ms: number }] = [base, { ms: 0 }];
@@ -40,17 +67,15 @@ export async function firstSuccess(
       reply = (
         await agent.call('ask', address, [withKey(request, `${keyPrefix}-${crypto.randomUUID()}`)], timeoutMs)
       )[0]!;
-      if (!reply.error && accepts(request, reply.status!)) return { ...request, restMs: reply.ms };
+      if (!errorOf(request, reply)) return { ...request, restMs: reply.ms, restStatus: reply.status };
       if (!isWrongRequest(reply)) break;
     }
-    // A service that is starting refuses, or answers 5xx. One that dislikes the request will go on disliking it.
-    const limitMs = isWrongRequest(reply) || reply.error === 'invalid' ? 3000 : reply.status ? 20_000 : patienceMs;
     const waitedMs = performance.now() - startedAt;
-    if (waitedMs > Math.min(limitMs, patienceMs)) {
-      const got = [reply.status ?? reply.error, reply.detail].filter(Boolean).join(' ');
-      throw new Unhealthy(
-        `${describe(request)} to ${who} failed for ${formatSeconds(waitedMs)} before any fault (${got}).`,
-      );
+    if (waitedMs > Math.min(patienceFor(reply, request), patienceMs)) {
+      const detail = errorOf(request, reply) === 'body' ? 'without the text of --expect-body' : reply.detail;
+      const got = [reply.status ?? reply.error, detail].filter(Boolean).join(' ');
+      const message = `${describe(request)} to ${who} failed for ${formatSeconds(waitedMs)} before any fault (${got}).`;
+      throw Object.assign(new Unhealthy(message), { tried: { request, reply } });
     }
     await sleep(50, undefined, { signal });
   }
@@ -78,7 +103,7 @@ export async function sustainableRate(
     const sent = Array.from({ length: size }, next);
     const replies = await warmUp.agent.call('ask', address, sent, warmUp.timeoutMs);
     const ms = Math.max(...replies.map((reply) => reply.ms));
-    const served = replies.filter(({ error, status }, index) => !error && accepts(sent[index]!, status!)).length;
+    const served = replies.filter((reply, index) => !errorOf(sent[index]!, reply)).length;
     return { ms, perSecond: (served / ms) * 1000, shed: served < size };
   }
 

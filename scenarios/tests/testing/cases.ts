@@ -3,17 +3,36 @@ import { basename, join } from 'node:path';
 
 const folder = join(import.meta.dirname, '../../cases');
 
-/** Each workload with a known answer, as its first lines give it. */
+/** Each workload with a known answer, as its first lines give it. `a|b` allows either. */
 export const cases = readdirSync(folder)
   .filter((file) => file.endsWith('.yaml'))
   .map((file) => {
     const text = readFileSync(join(folder, file), 'utf8');
     const field = (name: string) => new RegExp(`^# ${name}: (.+)$`, 'm').exec(text)?.[1];
-    const name = basename(file, '.yaml');
-    const args = [join(folder, file), ...field('flags')!.split(' ')];
-    return { name, args, verdict: field('verdict')!, cause: field('cause'), nightly: field('project') === 'nightly' };
+    return {
+      name: basename(file, '.yaml'),
+      args: [join(folder, file), ...(field('flags')?.split(' ') ?? [])],
+      verdict: field('verdict')!,
+      cause: field('cause'),
+      says: field('says'),
+      nightly: field('project') === 'nightly',
+    };
   });
 
 export const argsOf = (name: string) => cases.find((each) => each.name === name)!.args;
 
-export const exitCodes = { pass: 0, fail: 1, inconclusive: 3 };
+export const exitCodes = { pass: 0, fail: 1, refused: 2, inconclusive: 3 };
+
+interface Outcome {
+  verdict: string;
+  causes: { id: string; evidence: string; fix: string }[];
+  notes: string[];
+}
+
+/** How an outcome departs from the known answer, or nothing if it is right. A pass has no cause. */
+export function departure(known: (typeof cases)[number], { verdict, causes: [first], notes }: Outcome) {
+  if (!known.verdict.split('|').includes(verdict)) return `the verdict is ${verdict}`;
+  if (first && !known.cause?.split('|').includes(first.id)) return `the first cause is ${first.id}`;
+  const said = first ? `${first.evidence} ${first.fix}` : notes.join(' ');
+  return new RegExp(known.says ?? '').test(said) ? undefined : `it says: ${said}`;
+}

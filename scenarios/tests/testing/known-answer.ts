@@ -1,13 +1,22 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { expect } from 'vitest';
-import { exitCodes } from './cases.ts';
-import { causesOf, no502 } from './cli.ts';
+import { recordingOf } from '../../../harness/src/result/testing/recordings.ts';
+import { departure, exitCodes } from './cases.ts';
+import { no502 } from './cli.ts';
 
-export async function expectKnownAnswer({ name, args, verdict, cause }) {
-  const out = join('.no502/runs', `case-${name}`);
-  const run = await no502(['verify', ...args, '--out', out]);
-  expect([run.exitCode, run.json.verdict, causesOf(run)[0]], run.stderr).toEqual([exitCodes[verdict], verdict, cause]);
+/** With NO502_RECORD set, a run that gives its known answer replaces the case's recording. */
+export async function expectKnownAnswer(known) {
+  const out = join('.no502/runs', `case-${known.name}`);
+  const { exitCode, stderr, json, scenario } = await no502(['verify', ...known.args, '--out', out]);
+  const outcome = scenario ?? { verdict: 'refused', causes: [], notes: [json.error] };
+  expect([exitCode, departure(known, outcome)], stderr).toEqual([exitCodes[outcome.verdict], undefined]);
+  if (!scenario) return;
+  const timeline = readFileSync(join(out, 'timeline.jsonl'), 'utf8');
   // One case logs the value of its Secret.
-  expect(readFileSync(join(out, 'timeline.jsonl'), 'utf8')).not.toContain('not-for-reports');
+  expect(timeline).not.toContain('not-for-reports');
+  if (!process.env.NO502_RECORD) return;
+  const portable = timeline.replace(/,"command":".*?(?<!\\)"/, '').replaceAll(`${process.cwd()}/`, '');
+  writeFileSync(recordingOf(known.name), gzipSync(portable, { level: 9 }));
 }

@@ -29,7 +29,12 @@ async function expire(resource) {
     { name: 'b' },
   );
   const [recording, seen] = [new Recording(), []];
-  const watcher = new ClusterWatcher({ api: new Api(config) }, { namespace: 'shop' }, recording, over.signal);
+  const watcher = new ClusterWatcher(
+    { api: new Api(config), nodes: [] },
+    { namespace: 'shop' },
+    recording,
+    over.signal,
+  );
   await watcher.start({ event: ({ metadata }) => seen.push(metadata.uid) });
   await vi.waitUntil(() => watches === 2, 30_000);
   return { seen, gaps: recording.all('gap').map(({ reason }) => reason) };

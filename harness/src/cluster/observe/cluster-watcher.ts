@@ -4,6 +4,7 @@ import type { Recording } from '../../timeline/timeline.ts';
 import { pathOf, type Api } from '../api/api.ts';
 import type { Cluster } from '../provision/cluster.ts';
 import { PodDiagnostics, type DiagnosticsOptions } from './pod-diagnostics.ts';
+import { followExits } from './exit-times.ts';
 import { podId, specsOf, stateOf, statusesOf } from './pod-state.ts';
 import { watch, type Watcher } from '../api/watch.ts';
 
@@ -22,6 +23,8 @@ export class ClusterWatcher {
   readonly #options: WatchOptions;
   readonly #recording: Recording;
   readonly #signal: AbortSignal;
+  /** By the runtime's id. */
+  readonly #containers = new Map<string, { pod: string; container: string }>();
   readonly #slices = new Map<string, V1EndpointSlice>();
 
   constructor(cluster: Cluster, options: WatchOptions, recording: Recording, signal: AbortSignal) {
@@ -41,10 +44,10 @@ export class ClusterWatcher {
       path: string,
       query: Record<string, string>,
       changed: Watcher<T>['changed'],
+      { listsAll = false } = {},
     ) => {
-      // The watch of events gets no bookmarks, so it expires in any long quiet stretch. The new list still has them all.
       const missed = (): void => {
-        if (what !== 'events')
+        if (!listsAll)
           this.#recording.record('gap', { reason: `The watch of ${what} expired, and changes were missed.` });
       };
       const failed = (reason: string): void =>
@@ -54,16 +57,25 @@ export class ClusterWatcher {
         });
       return watch<T>(this.#api, path, query, { changed, missed, failed }, this.#signal);
     };
+    for (const node of this.#cluster.nodes)
+      followExits(node, (id, at) => this.#exit(id, at), this.#signal).catch(() => {});
     await Promise.all([
       follow<V1Pod>('pods', pathOf(namespace, 'pods'), {}, (pod, gone) => {
         if (this.#options.owns(pod)) this.#pod(pod, gone);
         seen.pod(pod, gone);
       }),
-      follow<CoreV1Event>('events', pathOf(namespace, 'events'), { fieldSelector: 'type=Warning' }, (event, gone) => {
-        if (gone || this.#recording.timeOf(event.lastTimestamp ?? event.eventTime ?? new Date()) < -1000) return;
-        this.#event(event);
-        seen.event(event);
-      }),
+      follow<CoreV1Event>(
+        'events',
+        pathOf(namespace, 'events'),
+        { fieldSelector: 'type=Warning' },
+        (event, gone) => {
+          if (gone || this.#recording.timeOf(event.lastTimestamp ?? event.eventTime ?? new Date()) < -1000) return;
+          this.#event(event);
+          seen.event(event);
+        },
+        // This watch gets no bookmarks, so it expires in any long quiet stretch. The new list still has every event.
+        { listsAll: true },
+      ),
       service &&
         follow<V1EndpointSlice>(
           'endpoints',
@@ -81,7 +93,14 @@ export class ClusterWatcher {
     if (!known && (state.deletion || ['Failed', 'Succeeded'].includes(object.status?.phase ?? ''))) return;
     this.#recording.record('pod', known ? state : { ...state, specs: specsOf(object) });
     this.#images(object);
+    for (const { name, containerID } of statusesOf(object))
+      if (containerID) this.#containers.set(containerID.replace(/.*\//, ''), { pod: state.pod, container: name });
     if (known?.deletion) this.diagnostics.follow(known);
+  }
+
+  #exit(id: string, at: Date): void {
+    const ended = this.#containers.get(id);
+    if (ended) this.#recording.record('exited', ended, this.#recording.timeOf(at));
   }
 
   #images(pod: V1Pod): void {

@@ -21,6 +21,8 @@ interface Ended {
 
 /** One container in Docker, with no cluster. Disposing of it removes it. */
 export interface Container extends AsyncDisposable {
+  /** Its own port, which `address` leads to. */
+  port: number;
   address: { host: string; port: number };
   exited: Promise<Ended>;
   /** Undefined if that cannot be told, or the image's stop signal is not SIGTERM. */
@@ -83,6 +85,7 @@ export async function startContainer(
     };
   });
   return {
+    port,
     address: { host: started.getHost().replace(/^localhost$/, '127.0.0.1'), port: started.getMappedPort(port) },
     exited: exited.catch(() => new Promise<never>(() => {})),
     async firstProcess() {

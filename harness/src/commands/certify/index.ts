@@ -49,10 +49,12 @@ export async function certify(
   );
   const ran = resultOf(results).verdict;
   const failed = ran === 'fail' || rules.some(({ status }) => status === 'failed');
-  const verdict = failed ? 'fail' : seen.saw502 && seen.sawSigkill ? ran : 'inconclusive';
+  const details = particulars(preparedScenarios, trials, results, run.timelines.slice(0, tested.length));
+  const isShown = seen.saw502 && seen.sawSigkill && details.covered.drain === 'proven';
+  const verdict = failed ? 'fail' : isShown ? ran : 'inconclusive';
   const certificate = {
     verdict,
-    ...particulars(preparedScenarios, trials, results, run.timelines.slice(0, tested.length)),
+    ...details,
     controls: seen,
     rules,
   } as const;
@@ -82,10 +84,13 @@ function particulars(
   results: ScenarioResult[],
   timelines: Timeline[],
 ): Omit<Certificate, 'verdict' | 'controls' | 'rules'> {
+  const ofTrials = results.slice(0, trials.length).map(({ coverage }) => coverage);
+  const hasLedger = results.some(({ ledger }) => ledger);
+  const untested = new Map(ofTrials.flatMap((coverage) => coverage.untested).map((each) => [each.text, each]));
   const pods = results.flatMap((result) => result.pods);
   const durations = pods
     .filter(({ killed }) => !killed)
-    .map(({ shutdownSeconds }) => shutdownSeconds)
+    .flatMap(({ shutdownSeconds }) => shutdownSeconds ?? [])
     .toSorted((one, other) => one - other);
   const percentile = (share: number): number => durations[Math.ceil(durations.length * share) - 1]!;
   const faults = Map.groupBy(
@@ -118,9 +123,11 @@ function particulars(
       requests: sum(results.map(({ requests }) => requests.sent)),
       failed: sum(results.map(({ requests }) => requests.failed)),
       shutdowns: pods.length,
-      inFlight: sum(pods.map(({ inFlight }) => inFlight)),
+      inFlight: sum(pods.map(({ inFlight }) => inFlight ?? 0)),
       longestGapMs: Math.max(...results.map(({ coverage }) => coverage.longestGapMs)),
       faults: Object.fromEntries(faults.entries().map(([name, { length }]) => [name, length])),
+      drain: ofTrials.every(({ drain }) => drain === 'proven') ? 'proven' : 'untested',
+      untested: [...untested.values()].filter(({ id }) => !(hasLedger && id === 'work')),
     },
     shutdownSeconds:
       durations.length > 0

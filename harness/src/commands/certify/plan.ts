@@ -15,7 +15,7 @@ export function trialsOf({ name, scenario, target, rate }: PreparedScenario): Pa
   const { kind, spec } = target.workload.object;
   const containers = runningContainers(spec.template.spec);
   const from = (containers.find((container) => container.name === target.serving?.container) ?? containers[0]!).image;
-  const to = scenario.faults.find((fault) => fault.name === 'rollout')?.images?.[0];
+  const to = scenario.faults.find(({ type }) => type === 'rollout')?.endsOn;
   const rolls = rollsByItself(target.workload.object);
   const { onePerNode } = workloadKinds[kind];
   const scales = !onePerNode && !(scenario.target.live && target.autoscalers.length > 0);
@@ -40,7 +40,7 @@ export function trialsOf({ name, scenario, target, rate }: PreparedScenario): Pa
 
 /** Whether the trials already do all that the scenario itself would. */
 export const isCovered = ({ faults }: ParsedScenario): boolean =>
-  faults.every(({ name }) => name === 'rollout' || name === 'deletion');
+  faults.every(({ type }) => type === 'rollout' || type === 'deletePod');
 
 /** Two workloads that must fail, on stock images so that they run on any cluster. */
 export const controls = ({ agents }: ParsedScenario): ParsedScenario[] =>

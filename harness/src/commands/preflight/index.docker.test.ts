@@ -43,6 +43,15 @@ test('one that exits at once cuts requests', async () => {
 });
 
 test.for([
+  ['closes its server', 'server.close()', 0, 'proven'],
+  ['exits at once', 'process.exit(0)', 1, 'untested'],
+])('a quick request shows whether one %s', async ([, onSignal, code, drain]) => {
+  const script = `const server = http.createServer((_, reply) => reply.end()).listen(8080); process.on('SIGTERM', () => ${onSignal})`;
+  const { exitCode, stderr, scenario } = await preflight(['node', '-e', script]);
+  expect([exitCode, scenario.coverage.drain], stderr).toEqual([code, drain]);
+});
+
+test.for([
   ['whose handler does nothing', ['node', '-e', server('')], ['--grace', '4s']],
   ['behind a shell', ['sh', '-c', 'node -e "$0"; true', server('process.exit(0)')], []],
 ])('one %s ignores the signal', async ([, command, flags]) => {

@@ -1,17 +1,19 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { plainGet, type Address, type Plan } from '../../../wire/plan.ts';
 import { startContainer, type Container, type ContainerOptions } from '../../cluster/provision/container.ts';
-import { feed, pollPlan } from '../../traffic/feed.ts';
+import { aimAt, aimLeadMs, aimTimes } from '../../traffic/aim.ts';
+import { takeBaseline } from '../../traffic/baseline.ts';
+import { pacing } from '../../traffic/pacing.ts';
+import { pollPlan, pollPods } from '../../traffic/poll.ts';
 import { localAgent } from '../../traffic/local-agent.ts';
-import { draftRequests, type Draft } from '../../traffic/requests.ts';
+import { checkFor, draftRequests, isChosenReadiness, type Draft } from '../../traffic/requests.ts';
 import { firstSuccess, sustainableRate, Unhealthy } from '../../traffic/warm-up.ts';
 import type { ParsedScenario } from '../../scenario/schema.ts';
-import type { PodState } from '../../timeline/entries.ts';
 import type { Recording } from '../../timeline/timeline.ts';
 import { makeRunFolder, timelineFile } from '../../run/folder.ts';
 import { recordHalt } from '../../run/halt.ts';
 import { redactor } from '../../run/redact.ts';
 import { conclude, recordStored, type Run, type RunOptions } from '../../run/suite.ts';
-import { takeBaseline } from '../../run/traffic.ts';
 
 export interface Preflight extends ContainerOptions {
   graceMs: number;
@@ -46,12 +48,13 @@ export async function preflight(given: Preflight, options: RunOptions & { signal
         type: 'Container',
         name: image,
         strategy: '',
-        hasService: true,
+        hasService: false,
+        standalone: true,
         serving: pod,
         runs: [image, ...given.command].join(' '),
         places,
       });
-      timeline.record('settings', { lagMs: 0, limits: {} });
+      timeline.record('settings', { lagMs: 0, limits: {}, allowedExitCodes: scenario.allowExitCodes });
       try {
         report('starting the container');
         await using container = await startContainer(given, options.signal);
@@ -79,14 +82,7 @@ async function exercise(
 ): Promise<void> {
   const { image, scenario, readyPath } = given;
   const address: Address = { ...container.address, tls: scenario.target.https ?? false };
-  const state: PodState = {
-    pod,
-    name: image,
-    ip: address.host,
-    ready: false,
-    containers: [{ name: pod, running: true, restarts: 0 }],
-  };
-  timeline.record('pod', { ...state, specs: [{ name: pod, image, sidecar: false, hasReadinessProbe: false }] });
+  timeline.record('container', { pod, step: 'started', image, host: address.host });
   using agent = localAgent(timeline);
   const crash = new AbortController();
   const signal = AbortSignal.any([interrupt, crash.signal]);
@@ -114,26 +110,31 @@ async function exercise(
   const path = readyPath ?? candidates.find((_, index) => replies[index]!.status === 200);
   const readiness = path === undefined ? undefined : { ...address, path };
   const serving = { container: pod, port: address.port, tls: address.tls, protocol: 'http' } as const;
-  const addresses = new Map([[pod, address.host]]);
-  timeline.record('pod', { ...state, ready: true });
-  timeline.record('endpoints', { ready: [pod] });
-  using _feed = feed([agent], timeline, addresses, pollPlan({ serving, readiness }, scenario.target, drafts));
+  timeline.record('container', { pod, step: 'serving' });
+  await agent.call('route', 0, [{ pod, ip: address.host }]);
+  using _polling = pollPods(agent, timeline, pollPlan({ serving, readiness }, scenario.target, drafts));
 
-  const requests = [{ ...request, readiness: request.path === path }];
+  const hints = { serving, readiness, paths: [] };
+  const requests = [{ ...request, readiness: isChosenReadiness(drafts[0]!, request, hints) }];
+  const isLowered = rate < warming.mostRate;
   const plan: Plan = {
     routes: ['kept'],
     rate,
+    aimIntervalMs: pacing(requests, { rate, pods: 1, mayEase: scenario.rate === undefined, isLowered, timeoutMs })
+      .aimIntervalMs,
     bulkRate: 0,
     requests,
+    check: checkFor(requests, hints),
     keyPrefix: 'key',
     podPort: address.port,
     tls: address.tls,
     service: address,
+    standalone: true,
     lagMs: 0,
     timeoutMs,
   };
   try {
-    await takeBaseline({ timeline, signal }, [agent], plan, 1);
+    await takeBaseline({ timeline, signal }, [agent], plan, new Map([[address.port, String(container.port)]]), 1);
     const deaf = before?.handlesSignal === false;
     const graceMs = deaf ? Math.min(deafGraceMs, given.graceMs) : given.graceMs;
     if (graceMs < given.graceMs)
@@ -141,15 +142,17 @@ async function exercise(
         text: 'The grace period was cut short, since the first process has no handler for the signal.',
       });
     report('stopping it');
+    const [signalAt, graceSeconds] = [timeline.now() + aimLeadMs, Math.ceil(graceMs / 1000)];
+    await aimAt(agent, pod, address.host, aimTimes(signalAt, signalAt, -Infinity, signalAt + graceMs));
+    await sleep(aimLeadMs, undefined, { signal });
     timeline.record('fault', { name: 'stop signal' });
-    addresses.clear();
-    timeline.record('endpoints', { ready: [] });
-    const deletion = { stampedAt: timeline.now(), graceSeconds: Math.ceil(graceMs / 1000) };
-    timeline.record('pod', { ...state, deletion });
+    await agent.call('route', 0, []);
+    timeline.record('container', { pod, step: 'signalled', graceSeconds });
     if (deaf) timeline.record('process', { pod, container: pod, ...before }, timeline.now() + 1);
-    const { stamp, ...exit } = await container.stop(deletion.graceSeconds);
-    const ended = { name: pod, running: false, restarts: 0, exit: { ...exit, finishedAt: timeline.timeOf(stamp) } };
-    timeline.record('pod', { ...state, deletion, gone: true, containers: [ended] });
+    const { stamp, ...exit } = await container.stop(graceSeconds);
+    const finishedAt = timeline.timeOf(stamp);
+    timeline.record('exited', { pod, container: pod }, finishedAt);
+    timeline.record('container', { pod, step: 'exited', exit: { ...exit, finishedAt } });
     timeline.record('settled', {});
     const turned = timeline.pods.get(pod)!.observations.ready?.some(({ value }) => Number(value) >= 400);
     const text = path

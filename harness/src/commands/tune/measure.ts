@@ -1,5 +1,5 @@
-import { blameFailures } from '../../diagnosis/blame.ts';
-import { factsOf } from '../../analysis/facts.ts';
+import { isViaIngress } from '../../../wire/routes.ts';
+import { findingsOf } from '../../diagnosis/index.ts';
 import { stoppedTooEarly } from '../../diagnosis/sidecar-order.ts';
 import { isGraceful, type Shutdown } from '../../analysis/shutdowns.ts';
 import { largest, smallest } from '../../support/numbers.ts';
@@ -21,12 +21,12 @@ export interface Measurement {
 }
 
 export function measure(timeline: Timeline): Measurement {
-  const facts = factsOf(timeline);
-  const blames = blameFailures(facts);
+  const facts = findingsOf(timeline);
+  const { blames } = facts;
   const shutdowns = facts.shutdowns.filter(isGraceful);
   const stopOf = ({ stoppedAt, exitAt }: Shutdown): number => stoppedAt ?? exitAt;
   const ingressLags = [...(blames['routing-lag']?.byPod ?? [])].flatMap(([pod, failures]) =>
-    failures.filter(({ route }) => route === 'url').map(({ at }) => at - pod.deletion!.at),
+    failures.filter(isViaIngress).map(({ at }) => at - pod.deletion!.at),
   );
   const whole =
     shutdowns.length > 0 && shutdowns.every(({ endings }) => endings.every(({ exit, killed }) => exit && !killed));

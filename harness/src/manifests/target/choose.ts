@@ -16,10 +16,13 @@ export interface Question<T> {
   given: string | number | undefined;
   matches: (candidate: T, given: string) => boolean;
   preferences: Preference<T>[];
+  /** A doubt is no reason to stop. */
+  takesFirst?: boolean;
 }
 
 /** The candidate that the flag names, or the obvious one; undefined when there is none and none was asked for. */
-export function choose<T>({ flag, among, candidates, label, given, matches, preferences }: Question<T>): T | undefined {
+export function choose<T>(question: Question<T>): T | undefined {
+  const { flag, among, candidates, label, given, matches, preferences, takesFirst } = question;
   const list = (some: T[]): string => some.map((candidate) => `\n  ${label(candidate)}`).join('');
   const named = given === undefined ? candidates : candidates.filter((candidate) => matches(candidate, String(given)));
   if (given !== undefined && named.length === 0) {
@@ -28,6 +31,7 @@ export function choose<T>({ flag, among, candidates, label, given, matches, pref
     );
   }
   const best = narrow(named, preferences);
-  if (best.length > 1) throw new InputError(`There are several ${among}. Choose one with ${flag}:${list(named)}`);
+  if (best.length > 1 && !takesFirst)
+    throw new InputError(`There are several ${among}. Choose one with ${flag}:${list(named)}`);
   return best[0];
 }

@@ -1,15 +1,12 @@
 import type { V1Probe } from '@kubernetes/client-node';
 import type { Entrance } from './entrance.ts';
 import { declaredPorts, findPort, probeEndpoint, probesOf, rooted, type PodPort } from './ports.ts';
-import type { HttpEndpoint, Service, Target, Workload } from '../types.ts';
+import type { HttpEndpoint, ServedPort, Service, Target, Workload } from '../types.ts';
 
 /** How to talk to the port that takes the traffic, and what to ask it for. */
-export function describeServing(
-  workload: Workload,
-  entrance: Entrance | undefined,
-): Pick<Target, 'serving' | 'paths' | 'host' | 'readiness' | 'liveness'> {
+export function describeServing(workload: Workload, entrance: Entrance | undefined): ServedPort {
   const { spec } = workload.spec.template;
-  const { podPort, routes = [] } = entrance ?? {};
+  const { service, servicePort, podPort, routes = [] } = entrance ?? {};
   const container =
     podPort?.container ?? spec.containers.find(({ readinessProbe }) => readinessProbe) ?? spec.containers[0]!;
   const endpoint = (probe?: V1Probe): HttpEndpoint | undefined => probeEndpoint(container, probe);
@@ -27,6 +24,7 @@ export function describeServing(
     .find(({ name }) => name.toLowerCase() === 'host');
   const probedHere = [readiness, liveness, startup].find((probed) => probed && probed.port === podPort?.port);
   return {
+    service: service && servicePort && { manifest: service, port: servicePort.port, portName: servicePort.name },
     serving: entrance &&
       podPort && { container: container.name, port: podPort.port, ...protocolOf(entrance, podPort, probedHere) },
     paths: [...new Set(paths)].filter((path) => path !== undefined),

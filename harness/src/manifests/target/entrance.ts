@@ -1,6 +1,6 @@
 import type { V1ServicePort } from '@kubernetes/client-node';
 import { InputError } from '../../support/errors.ts';
-import { choose, narrow } from './choose.ts';
+import { choose } from './choose.ts';
 import { cite } from '../fields.ts';
 import { titleOf } from '../kinds.ts';
 import {
@@ -94,6 +94,8 @@ export function findEntrance(
       (each) => through(each).some((entrance) => entrance.routes.length > 0),
       ({ object }) => !isAuxiliary(object.metadata.name),
     ],
+    // The ports of the others are tested too.
+    takesFirst: true,
   });
   const entrance = choosePort(workload, service ? through(service) : directEntrances(workload, port), port);
   if (service && entrance?.servicePort && !entrance.podPort) {
@@ -124,8 +126,6 @@ function choosePort(workload: Workload, candidates: Entrance[], given: string | 
     isProbed,
   ];
   const service = candidates[0]?.service;
-  // With no Service no load is sent, so a doubt about the port is no reason to stop.
-  if (!service && given === undefined) return narrow(candidates, preferences)[0];
   return choose({
     flag: '--port',
     among: `ports of ${titleOf(service?.object ?? workload)}`,
@@ -137,5 +137,7 @@ function choosePort(workload: Workload, candidates: Entrance[], given: string | 
     given,
     matches: hasPort,
     preferences,
+    // The others are tested too.
+    takesFirst: given === undefined,
   });
 }

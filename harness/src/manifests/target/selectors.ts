@@ -1,4 +1,5 @@
 import type { V1LabelSelector } from '@kubernetes/client-node';
+import { valueAt } from '../fields.ts';
 import { isService, isWorkload, sameNamespace } from '../kinds.ts';
 import type { KubeObject, Manifest, Service, Workload } from '../types.ts';
 
@@ -52,3 +53,18 @@ export const servicesByWorkload = (manifests: Manifest[]): Map<Workload, Manifes
         ? undefined
         : { matchLabels: spec?.selector },
   );
+
+/** The Services whose selector matches no pod that the manifests make, whatever kind makes it. */
+export function servicesSelectingNothing(manifests: Manifest[]): Manifest<Service>[] {
+  const pods = manifests.flatMap(({ object }) => {
+    const path = object.kind === 'Pod' ? ['metadata', 'labels'] : ['spec', 'template', 'metadata', 'labels'];
+    const labels = valueAt(object, path) as Record<string, string> | undefined;
+    return labels ? { object, labels } : [];
+  });
+  return manifests.filter(isService).filter(({ object: service }) => {
+    const selector = Object.entries((service.spec?.type !== 'ExternalName' && service.spec?.selector) || {});
+    const selects = ({ object, labels }: (typeof pods)[number]): boolean =>
+      sameNamespace(service, object) && selector.every(([key, value]) => labels[key] === value);
+    return selector.length > 0 && !pods.some(selects);
+  });
+}

@@ -90,11 +90,7 @@ describe('the Service and its port', () => {
     expect(target([workload(), service({ ports })], { port }).service.port).toBe(expected);
   });
 
-  test('are never guessed', () => {
-    expect(() => target([workload(), service(), service({ name: 'b', app: 'web' })])).toThrow(
-      'Choose one with --service',
-    );
-    expect(() => target([workload(), service({ ports: [{ port: 1 }, { port: 2 }] })])).toThrow('--port:\n  1\n  2');
+  test('must exist', () => {
     expect(() => target([workload(), service()], { port: 5 })).toThrow('--port 5 is none of the ports');
     expect(() => target([workload(), service({ ports: [{ port: 80, targetPort: 'www' }] })])).toThrow(
       /app.yaml:\d+: .* named www/,

@@ -4,6 +4,7 @@ import { describeServing, metricsEndpoint } from './endpoints.ts';
 import { entrancesOf, findEntrance, isForClients, mayBeHttp, type Choice, type Entrance } from './entrance.ts';
 import { cite } from '../fields.ts';
 import { isPatch, isWorkload, kindNamed, titleOf } from '../kinds.ts';
+import { sortOtherPorts } from './other-ports.ts';
 import { autoscalersIn, fewestReplicas, scales } from './replicas.ts';
 import { lagPresetOf, routesIn, type Route } from './routes.ts';
 import { servicesByWorkload } from './selectors.ts';
@@ -17,19 +18,27 @@ export function findTarget(manifests: Manifest[], choice: Choice = {}): Target {
   const { object } = workload;
   const services = selecting.get(object)!;
   const entrance = findEntrance(object, services, routes, choice);
-  const { service, servicePort, podPort } = entrance ?? {};
+  const { service, podPort } = entrance ?? {};
   const autoscalers = autoscalersIn(manifests).filter((autoscaler) => scales(autoscaler.object, object));
+  const metrics = metricsEndpoint(
+    object,
+    services.map((each) => each.object),
+    podPort?.port,
+  );
   return {
     workload,
     replicas: fewestReplicas(object, autoscalers[0]?.object),
     autoscalers,
-    service: service && servicePort && { manifest: service, port: servicePort.port, portName: servicePort.name },
     ...describeServing(object, entrance),
-    metrics: metricsEndpoint(
+    ...sortOtherPorts(
       object,
-      services.map((each) => each.object),
-      podPort?.port,
+      services.flatMap((each) => entrancesOf(object, each, routes)),
+      entrance,
+      choice,
+      metrics?.port,
     ),
+    servesUsers: service !== undefined && entrance !== undefined && isForClients(entrance),
+    metrics,
     lagPreset: service && lagPresetOf(service.object, entrance?.routes ?? []),
   };
 }

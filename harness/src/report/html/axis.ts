@@ -34,7 +34,11 @@ function axisData(facts: Facts, blames: Blames, scenarios: number): AxisData {
     faults: faults.map(({ name, at }, index) => ({ name, from: at, to: faults[index + 1]?.at ?? timeline.endsAt })),
     spansWithNoEndpoint: facts.spansWithNoEndpoint,
     lanes: lanesOf(facts, blames, most.bursts / scenarios),
-    ...trafficOf(timeline, most.steps / scenarios),
+    ...trafficOf(
+      timeline,
+      Object.values(blames).flatMap(({ failures }) => failures),
+      most.steps / scenarios,
+    ),
   };
 }
 

@@ -1,5 +1,5 @@
 import type { Span } from '../../analysis/facts.ts';
-import type { Route } from '../../timeline/entries.ts';
+import type { Route } from '../../../wire/routes.ts';
 
 /** What the page hands to its script for one time axis. Times are in milliseconds since the run began. */
 export interface AxisData {

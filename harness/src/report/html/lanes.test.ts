@@ -1,13 +1,12 @@
 import { expect, test } from 'vitest';
-import { blameFailures } from '../../diagnosis/blame.ts';
-import { factsOf } from '../../analysis/facts.ts';
+import { findingsOf } from '../../diagnosis/index.ts';
 import { Timeline } from '../../timeline/timeline.ts';
 import { failing, passing } from '../testing/runs.ts';
 import { lanesOf } from './lanes.ts';
 
 function firstLane(entries, mostBursts = 100) {
-  const facts = factsOf(new Timeline(entries));
-  return lanesOf(facts, blameFailures(facts), mostBursts)[0];
+  const facts = findingsOf(new Timeline(entries));
+  return lanesOf(facts, facts.blames, mostBursts)[0];
 }
 
 test('a sound pod goes through its phases, and listens for as long as it gets traffic', () => {

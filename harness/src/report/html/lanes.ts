@@ -2,7 +2,6 @@ import type { Blames } from '../../diagnosis/blame.ts';
 import type { Facts, Failed, Span } from '../../analysis/facts.ts';
 import { summarize } from '../../analysis/requests.ts';
 import { isKill, type Shutdown } from '../../analysis/shutdowns.ts';
-import type { Entry } from '../../timeline/entries.ts';
 import type { Pod } from '../../timeline/pods.ts';
 import type { Lane, Phase } from './data.ts';
 
@@ -13,7 +12,6 @@ const spanOf = (from: number, to: number): Span | undefined =>
 export function lanesOf(facts: Facts, blames: Blames, mostBursts: number): Lane[] {
   const { timeline, settings } = facts;
   const pods = timeline.pods.all();
-  const states = Map.groupBy(timeline.all('pod'), ({ pod }) => pod);
   // A request that found no pod belongs on no lane.
   const { 'no-capacity': _, ...others } = blames;
   const ownBlames = Object.values(others);
@@ -31,10 +29,7 @@ export function lanesOf(facts: Facts, blames: Blames, mostBursts: number): Lane[
       name: pod.state.name,
       from: pod.createdAt,
       to: Math.round(Math.max(endsAt, routed?.to ?? 0, failures.at(-1)?.to ?? 0)),
-      phases: [
-        ...runningPhases(states.get(pod.id)!, shutdown?.deletedAt ?? endsAt),
-        ...(shutdown ? stoppingPhases(shutdown) : []),
-      ],
+      phases: [...runningPhases(pod, shutdown?.deletedAt ?? endsAt), ...(shutdown ? stoppingPhases(shutdown) : [])],
       exits: exitsOf(pod, shutdown),
       deadline: shutdown?.deadline,
       routed,
@@ -51,10 +46,9 @@ function phasesBetween(starts: [Phase['phase'], number][], endsAt: number): Phas
   });
 }
 
-function runningPhases(states: Entry<'pod'>[], endsAt: number): Phase[] {
-  const changes = states.filter(({ ready }, index) => ready !== states[index - 1]?.ready);
+function runningPhases({ readiness }: Pod, endsAt: number): Phase[] {
   return phasesBetween(
-    changes.map(({ ready, at }, index) => [ready ? 'ready' : index === 0 ? 'starting' : 'unready', at]),
+    readiness.map(({ ready, at }, index) => [ready ? 'ready' : index === 0 ? 'starting' : 'unready', at]),
     endsAt,
   );
 }

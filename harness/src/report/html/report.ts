@@ -1,5 +1,4 @@
-import { blameFailures } from '../../diagnosis/blame.ts';
-import { factsOf } from '../../analysis/facts.ts';
+import { findingsOf } from '../../diagnosis/index.ts';
 import type { Trend } from '../../result/regression.ts';
 import type { Result, ScenarioResult } from '../../result/result.ts';
 import type { Timeline } from '../../timeline/timeline.ts';
@@ -25,14 +24,15 @@ export function toHtml(result: Result, timelines: Timeline[], trends: (Trend | u
   function article(scenario: ScenarioResult): Html {
     const index = scenarios.indexOf(scenario);
     const timeline = timelines[index]!;
-    const facts = factsOf(timeline);
-    const blames = blameFailures(facts);
+    const facts = findingsOf(timeline);
+    // A request that met the idle race was answered after all.
+    const { 'idle-race': _, ...blames } = facts.blames;
     const cards = [
       verdictCards(scenario, timeline),
       axisCard(facts, blames, scenarios.length),
       trendCard(trends[index]),
       budgetsCard(scenario.pods, facts),
-      failuresCard(scenario, facts, blames),
+      failuresCard(facts, blames),
       logsCard(scenario, facts, blames),
       aboutCard(scenario, timeline),
     ];

@@ -8,7 +8,8 @@ test.each([
   [1000, 100],
   [10, 6500],
 ])('in %d steps of %d ms, every request is counted', (mostSteps, stepMs) => {
-  const traffic = trafficOf(new Timeline(failing()), mostSteps);
+  const timeline = new Timeline(failing());
+  const traffic = trafficOf(timeline, timeline.all('failed'), mostSteps);
   expect(traffic.stepMs).toBe(stepMs);
   expect(traffic.routes.map(({ route, served, failed }) => [route, sum(served), sum(failed)])).toEqual([
     ['gateway', 630, 90],

@@ -1,11 +1,17 @@
-import { sliceMs, type Route } from '../../timeline/entries.ts';
+import { sliceMs } from '../../../wire/outcomes.ts';
+import type { Route } from '../../../wire/routes.ts';
+import type { Failed } from '../../analysis/facts.ts';
 import type { Timeline } from '../../timeline/timeline.ts';
 import type { AxisData, RouteSeries } from './data.ts';
 
-const order: Route[] = ['gateway', 'url', 'new', 'kept', 'bulk'];
+const order: Route[] = ['gateway', 'url', 'new', 'kept', 'aimed', 'bulk'];
 
 /** Requests by route and by when they were sent, in at most `mostSteps` steps, so that a long run stays small. */
-export function trafficOf(timeline: Timeline, mostSteps: number): Pick<AxisData, 'stepMs' | 'routes'> {
+export function trafficOf(
+  timeline: Timeline,
+  failures: Failed[],
+  mostSteps: number,
+): Pick<AxisData, 'stepMs' | 'routes'> {
   const stepMs = sliceMs * Math.max(1, Math.ceil(timeline.endsAt / sliceMs / mostSteps));
   const stepOf = (at: number): number => Math.max(0, Math.floor(at / stepMs));
   const zeros = (): number[] => Array.from({ length: stepOf(timeline.endsAt) + 1 }, () => 0);
@@ -20,6 +26,6 @@ export function trafficOf(timeline: Timeline, mostSteps: number): Pick<AxisData,
     served[step]! += count;
     slowestMs[step] = Math.max(slowestMs[step]!, Math.round(maxMs));
   }
-  for (const { route, at } of timeline.all('failed')) seriesOf(route).failed[stepOf(at)]!++;
+  for (const { route, at } of failures) seriesOf(route).failed[stepOf(at)]!++;
   return { stepMs, routes: order.flatMap((route) => routes.get(route) ?? []) };
 }

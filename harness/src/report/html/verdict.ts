@@ -3,7 +3,7 @@ import type { Timeline } from '../../timeline/timeline.ts';
 import { coverageText, headline } from '../summary.ts';
 import { fixBlocks } from '../fix.ts';
 import { clock, dateOf } from './clock.ts';
-import { banner } from './parts.ts';
+import { banner, card } from './parts.ts';
 import { html, type Content, type Html } from './template.ts';
 
 const finding = (label: Content, text: string, fix?: Content): Html =>
@@ -40,5 +40,12 @@ export function verdictCards(result: ScenarioResult, timeline: Timeline): Conten
     banner(result.verdict, headline(result), about.filter(Boolean).join(' · ')),
     result.causes.map(causeCard),
     result.verdict === 'pass' && finding('Covered', coverageText(result)),
+    result.verdict === 'pass' &&
+      result.causes.length === 0 &&
+      result.coverage.untested.length > 0 &&
+      card(
+        'Not tested',
+        result.coverage.untested.map(({ text }) => html`<p>${text}</p>`),
+      ),
   ];
 }

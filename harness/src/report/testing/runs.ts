@@ -34,7 +34,7 @@ export function entriesOf({
   const start = (number, at) => [
     state(number, at, { ready: false, specs }),
     state(number, at + 1000),
-    { kind: 'sight', at: at + 1000, pod: `p${number}`, of: 'port', value: 'open' },
+    { kind: 'observation', at: at + 1000, pod: `p${number}`, of: 'port', value: 'open' },
   ];
 
   function deletion(drainMs, number) {
@@ -45,13 +45,16 @@ export function entriesOf({
     const refusal = { kind: 'failed', route: 'gateway', pod, error: 'refused', status: 502, detail: text, ms: 1 };
     return [
       { kind: 'fault', at, name: `delete ${text}` },
-      ...(killedOnPurpose ? [{ kind: 'harm', at, pod }] : []),
+      ...(killedOnPurpose ? [{ kind: 'intendedDisruption', at, what: 'kill', pod }] : []),
       state(number, at, { deletion: deleted }),
       list(at, number + 1),
       ...start(number + 2, at),
       list(at + 1000, number + 1, number + 2),
-      { kind: 'sight', at: signalAt, pod, of: 'port', value: 'refused' },
+      { kind: 'observation', at: signalAt, pod, of: 'port', value: 'refused' },
       ...Array.from({ length: sleepSeconds === 0 ? 30 : 0 }, (_, index) => ({ ...refusal, at: at + index * 100 })),
+      ...(sleepSeconds === 0
+        ? []
+        : [{ kind: 'served', at: at + 2900, route: 'gateway', pod, status: 200, count: 1, maxMs: 4 }]),
       { kind: 'log', at: signalAt, pod, container: 'app', line: `bye from ${text}` },
       ...(logged ? [{ kind: 'log', at: exitAt, pod, container: 'app', line: `shutdown duration_ms=${drainMs}` }] : []),
       state(number, exitAt + 1000, { deletion: deleted, containers: [{ ...running[0], exit }], gone: true }),
@@ -73,14 +76,21 @@ export function entriesOf({
   const startedAt = new Date(Date.UTC(2027, 0, day)).toISOString();
   const places = { spec: `${text}.yaml:1`, pod: `${text}.yaml:2`, containers: {} };
   return [
-    { kind: 'run', at: 0, format: 1, name, startedAt, version: '0.1.0', command: `no502 verify ${text}` },
+    { kind: 'run', at: 0, format: 2, name, startedAt, version: '0.1.0', command: `no502 verify ${text}` },
     { kind: 'workload', at: 0, type: 'Deployment', name: text, strategy: 'RollingUpdate', hasService: true, places },
     { kind: 'settings', at: 0, lagMs: 3000, limits: {} },
     { kind: 'note', at: 0, text: `A note on ${text}` },
     ...start(0, 0),
     ...start(1, 0),
     list(1000, 0, 1),
-    { kind: 'load', at: 2000, rate: 20, bulkRate: 0, request: `GET /${text}` },
+    {
+      kind: 'load',
+      at: 2000,
+      rate: 20,
+      bulkRate: 0,
+      request: `GET /${text}`,
+      ports: [{ name: 'http', routes: ['gateway', 'kept'], idempotent: true }],
+    },
     ...served.flat(),
     ...drainsMs.flatMap(deletion),
     { kind: 'end', at: endsAt },

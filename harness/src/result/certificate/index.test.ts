@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { answerRules } from './index.ts';
-import { answered, container, cut, lagging, story } from '../testing/story.ts';
+import { answered, container, cut, lagging, raced, story } from '../testing/story.ts';
 
 const byRule = (fields = {}) => new Map(Object.entries(fields).map(([id, text]) => [`R-SHUT-${id}`, text]));
 const answers = (runs, findings?, waivers?) =>
@@ -11,11 +11,12 @@ const answers = (runs, findings?, waivers?) =>
 const answerTo = (rule, ...given) => answers(...given).find(({ id }) => id === `R-SHUT-${rule}`);
 
 const sound = () => story().stop();
-const outage = () => story().add('harm', 0).see('live', 10, 200, 'b');
+const outage = () => story().add('intendedDisruption', 0, { what: 'dependency' }).see('live', 10, 200, 'b');
+const drainedWith = (run) => answerTo('CFG-1', [run]).evidence;
 const ledger = (run, lost = []) => run.add('ledger', 1, { acknowledged: 5, lost, repeated: [] });
 const exemplary = () =>
   ledger(story().start('c', 0).stop({ at: 1000, closes: 7000 }))
-    .see('inFlight', 5900, 1)
+    .drains()
     .see('live', 1000, 200)
     .see('ready', 6050, 503)
     .see('metric', 7100, 1.1)
@@ -59,7 +60,7 @@ test.for([
 
 test.for([
   ['K8S-X1', 'no hook', story({ specs: [container('app')] }).stop()],
-  ['K8S-2', 'no liveness endpoint', story().add('harm', 0)],
+  ['K8S-2', 'no liveness endpoint', story().add('intendedDisruption', 0, { what: 'dependency' })],
   ['K8S-2', 'liveness that hangs', outage().see('live', 2000, 'timeout', 'b')],
   ['K8S-3', 'a StatefulSet', story({ type: 'StatefulSet' }).stop()],
   ['K8S-3', 'a rollout that changed no endpoint', story()],
@@ -73,6 +74,11 @@ test.for([
   ['OBS-3', 'the gauge of only some pods', exemplary().stop({ pod: 'b' })],
 ])('%s is not observable with %s, waiver or not', ([rule, , run]) => {
   expect(answerTo(rule, [run], {}, { [rule]: 'Agreed.' }).status).toBe('not observable');
+});
+
+test('CFG-1 says that none was cut only if none was', () => {
+  expect(drainedWith(sound().drains())).toContain('None was cut');
+  expect(drainedWith(sound().drains().fail(5000, raced()))).toMatch(/1 request met the closing[^]*no other was cut/);
 });
 
 test('a crash from before an outage is not put down to it', () => {

@@ -4,7 +4,7 @@ import { formatCount, plural } from '../../support/text.ts';
 import { loggedShutdownMs, shutdownMention } from '../../timeline/shutdown-log.ts';
 import { within, type Facts } from '../../analysis/facts.ts';
 import type { Cause, CauseId, ScenarioResult } from '../result.ts';
-import type { Shutdown } from '../../analysis/shutdowns.ts';
+import { isGraceful, type Shutdown } from '../../analysis/shutdowns.ts';
 import { observedAt, unreadyAt } from '../../analysis/observations.ts';
 
 /** What the runs of a certification showed. */
@@ -71,7 +71,7 @@ export function capacityHeld({ runs }: Evidence): Answer {
   const rollouts = runs.flatMap(({ facts: { timeline, workload } }) =>
     timeline
       .all('fault')
-      .filter(({ name }) => name === 'rollout' && workload?.hasService && workload.type === 'Deployment')
+      .filter(({ type }) => type === 'rollout' && workload?.hasService && workload.type === 'Deployment')
       .map(({ at: from }) => {
         const to = timeline.all('settled').find(({ at }) => at > from)?.at ?? Infinity;
         const lists = timeline.all('endpoints');
@@ -90,18 +90,22 @@ export function capacityHeld({ runs }: Evidence): Answer {
 }
 
 export function drained({ runs, cause }: Evidence): Answer {
-  const inFlight = sum(runs.flatMap(({ result }) => result.pods).map((pod) => (pod.killed ? 0 : pod.inFlight)));
-  const seen: Answer = [
+  const results = runs.filter(({ facts }) => facts.shutdowns.some(isGraceful)).map(({ result }) => result);
+  const failed = failedBy(cause('requests-cut', 'grace-exceeded'));
+  if (failed) return failed;
+  if (runs.some(({ result }) => result.requests.failed + result.requests.doubtful > 0))
+    return unseen('Requests failed for another reason, which could hide a cut.');
+  if (results.length === 0 || results.some(({ coverage }) => coverage.drain !== 'proven'))
+    return unseen('Not every shutdown met a request in flight. Name a slower one with --path.');
+  const raced = sum(results.map(({ requests }) => requests.raced));
+  const cuts =
+    raced > 0
+      ? `${plural(raced, 'request')} met the closing of an idle connection and succeeded on a new one, and no other was cut.`
+      : 'None was cut.';
+  return [
     'passed',
-    `With ${plural(inFlight, 'request')} in flight at SIGTERM, none was cut. A request that never ends was not tried.`,
+    `Each shutdown finished the requests that were in flight. ${cuts} A request that never ends was not tried.`,
   ];
-  return (
-    failedBy(cause('requests-cut', 'grace-exceeded')) ??
-    (runs.some(({ result }) => result.requests.failed > 0)
-      ? unseen('Requests failed for another reason, which could hide a cut.')
-      : undefined) ??
-    (inFlight > 0 ? seen : unseen('No request was in flight at any SIGTERM. Name a slower one with --path.'))
-  );
 }
 
 export function handledSignal({ shutdowns, cause }: Evidence): Answer {

@@ -16,6 +16,16 @@ export const container = (name, sleep?, more = {}) => ({
 /** A container whose hook takes a time that its spec does not tell. */
 export const withBusyHook = (name) => container(name, undefined, { hook: { action: 'quit --gently' } });
 
+export const ports = [{ name: 'http', routes: ['gateway'], idempotent: true }];
+
+/** A request that met the closing of an idle connection, which the server had not read, and succeeded on a new one. */
+export const raced = (reuse = {}, more = {}) => ({
+  ...cut,
+  reuse: { unread: true, usualMs: 1, overtakenMs: 0, stalledMs: 0, ...reuse },
+  retry: 'succeeded',
+  ...more,
+});
+
 export const refused = { error: 'refused', status: 502 };
 export const cut = { route: 'kept', error: 'cut', detail: 'closed' };
 export const answered = (status) => ({ error: 'status', status });
@@ -29,6 +39,8 @@ export function story({
   lagMs = 3000,
   limits = {},
   expect,
+  allowedExitCodes,
+  load = {},
   ...workload
 } = {}) {
   const entries = [];
@@ -43,11 +55,11 @@ export function story({
     },
     state: (pod, at, more = {}) =>
       self.add('pod', at, { pod, name: `web-${pod}`, ready: true, containers: running, ...more }),
-    see: (of, at, value, pod = 'a') => self.add('sight', at, { pod, of, value }),
+    see: (of, at, value, pod = 'a') => self.add('observation', at, { pod, of, value }),
     log: (at, line, pod = 'a') => self.add('log', at, { pod, container: 'app', line }),
     event: (at, reason, message = '') => self.add('event', at, { pod: 'a', container: 'app', reason, message }),
-    serve: (pod, at) =>
-      hasService ? self.add('served', at, { route: 'gateway', pod, status: 200, count: 100, maxMs: 5 }) : self,
+    serve: (pod, at, count = 100) =>
+      hasService ? self.add('served', at, { route: 'gateway', pod, status: 200, count, maxMs: 5 }) : self,
     list(pod, at, listed) {
       if (hasService) listings.push({ pod, at, listed });
       return self;
@@ -77,6 +89,7 @@ export function story({
       reason = '',
       late = 0,
       others = {},
+      probed = at + lagMs - 100,
     } = {}) {
       const deletion = { stampedAt: toSecond(origin + at), graceSeconds: grace };
       const ends = { app: [exits, code, reason], ...others };
@@ -86,9 +99,15 @@ export function story({
       });
       const goneAt = Math.max(...Object.values(ends).map(([time]) => time)) + 100 + late;
       self.state(pod, at + late, { deletion }).list(pod, at + late + 20, false);
-      if (hasService) self.see('port', closes, 'refused', pod);
+      if (hasService) self.see('port', closes, 'refused', pod).serve(pod, probed, 1);
       return self.state(pod, goneAt, { deletion, containers, gone: true });
     },
+    /** A half-sent request that ends at `at`. */
+    hold: (outcome, at = 5300, more = {}) => self.add('held', 4500, { pod: 'a', ms: at - 4500, outcome, ...more }),
+    /** The pod answers a half-sent request after its port has closed. */
+    drains: () => self.hold('answered-after-close'),
+    /** The pod drops a half-sent request, and its runtime sees it exit `afterMs` later. */
+    abandons: (afterMs = 5) => self.hold('dropped', 5000).add('exited', 5000 + afterMs, { pod: 'a', container: 'app' }),
     /** A deletion that ends in a kill at the deadline. */
     kill: (more = {}) =>
       self.stop({
@@ -130,13 +149,13 @@ export function story({
   const places = { spec: 'web.yaml:5', pod: 'web.yaml:12', containers: { app: 'web.yaml:14', helper: 'web.yaml:30' } };
   const facts = { type: 'Deployment', name: 'web', replicas: 2, strategy: 'RollingUpdate', serving: 'app', port: 8080 };
   return self
-    .add('run', -origin, { format: 1, name: 'web', startedAt: '2027-01-01T00:00:00.000Z', version: '0.1.0' })
+    .add('run', -origin, { format: 2, name: 'web', startedAt: '2027-01-01T00:00:00.000Z', version: '0.1.0' })
     .add('workload', -origin, { ...facts, hasService, places, ...workload })
-    .add('settings', -origin, { lagMs, limits, expect })
+    .add('settings', -origin, { lagMs, limits, expect, allowedExitCodes })
     .start('a', -9000)
     .start('b', -9000)
-    .add('load', -2000, { rate: 300, bulkRate: 0, request: 'GET /' })
-    .add('fault', 0, { name: 'rollout' })
+    .add('load', -2000, { rate: 300, bulkRate: 0, request: 'GET /', ports, ...load })
+    .add('fault', 0, { name: 'rollout', type: 'rollout' })
     .serve('b', 59_000)
     .add('settled', 60_000)
     .add('end', 70_000);

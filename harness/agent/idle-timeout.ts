@@ -1,0 +1,40 @@
+import type { Plan } from '../wire/plan.ts';
+import type { EndpointHistory } from './endpoints.ts';
+import { Http1Connection } from './protocols/http1.ts';
+import type { Recorder } from './recorder.ts';
+
+const mostPods = 3;
+
+/**
+ * Finds how long the server keeps an idle connection: from its Keep-Alive header, or by leaving one idle on a few ready
+ * pods. A pod that leaves the endpoints is let go, so that its shutdown is not changed. Gives the function that stops it.
+ */
+export function measureIdleTimeout(plan: Plan, endpoints: EndpointHistory, recorder: Recorder): () => void {
+  const { check, podPort: port, tls, timeoutMs } = plan;
+  const idle = new Map<string, Http1Connection>();
+
+  function leaveIdle(pod: string, host: string): Http1Connection {
+    const found = (ms: number | undefined): void =>
+      void (ms !== undefined && recorder.observe(pod, 'idleTimeout', Math.round(ms)));
+    const connection = new Http1Connection({ host, port, tls }, ({ idleMs }) => found(idleMs));
+    connection.send(check!, { timeoutMs }, ({ keepsMs }) => found(keepsMs));
+    return connection;
+  }
+
+  function topUp(): void {
+    for (const { pod, ip } of endpoints.now)
+      if (idle.size < mostPods && !idle.has(pod)) idle.set(pod, leaveIdle(pod, ip));
+  }
+
+  if (check?.protocol !== 'http') return () => {};
+  endpoints.onLeave(({ pod }) => {
+    idle.get(pod)?.close();
+    idle.delete(pod);
+  });
+  topUp();
+  const timer = setInterval(topUp, 500);
+  return () => {
+    clearInterval(timer);
+    for (const connection of idle.values()) connection.close();
+  };
+}

@@ -1,0 +1,15 @@
+import type { Timeline } from '../timeline/timeline.ts';
+import { drainsOf, type Drains } from './drain.ts';
+import { factsOf, type Facts } from './facts.ts';
+import { incidentsOf, type Incident } from './incidents.ts';
+
+/** What happened in a run, with nothing yet said of whose fault it is. */
+export interface Analysis extends Facts {
+  incidents: Incident[];
+  drains: Drains;
+}
+
+export function analyse(timeline: Timeline): Analysis {
+  const facts = factsOf(timeline);
+  return { ...facts, incidents: incidentsOf(facts), drains: drainsOf(facts) };
+}

@@ -1,0 +1,17 @@
+import type { Analysis } from '../analysis/index.ts';
+import type { Decision } from '../verdict/verdict.ts';
+import type { Blames } from './blame.ts';
+
+/** All that a cause is worked out from. The verdict in it is final. */
+export interface Findings extends Analysis {
+  decision: Decision;
+  blames: Blames;
+}
+
+export interface Explanation {
+  evidence: string;
+  fix: string;
+}
+
+/** Gives what the run showed of one cause, or nothing. */
+export type Explainer = (findings: Findings) => Explanation | Explanation[] | undefined;

@@ -1,0 +1,32 @@
+import { plural } from '../../support/text.ts';
+import type { Facts } from '../../analysis/facts.ts';
+import { summarize } from '../../analysis/requests.ts';
+import { excuses } from '../../verdict/excuses/index.ts';
+import type { Shortfall } from '../../verdict/obligations/obligation.ts';
+import type { Explainer, Explanation } from '../cause.ts';
+
+/** Why a run in which nothing failed is still no pass. */
+export const missingEvidence: Explainer = (findings) => {
+  const { decision, blames } = findings;
+  if (decision.verdict !== 'inconclusive' || decision.neverHealthy) return undefined;
+  const doubts = excuses.flatMap(({ id, effect, because, advice }) => {
+    const failures = effect === 'inconclusive' && id !== 'unhealthy-at-rest' && blames[id]?.failures;
+    return failures
+      ? { reason: `${plural(failures.length, 'request')} failed ${because} (${summarize(failures)}).`, advice }
+      : [];
+  });
+  return explainShortfalls([...decision.shortfalls, ...doubts], findings);
+};
+
+export function explainShortfalls(shortfalls: Shortfall[], { timeline }: Facts): Explanation | undefined {
+  const [halt] = timeline.all('halt');
+  if (halt?.why === 'environment') return undefined;
+  // Most of what an interrupted run fell short of follows from that.
+  if (halt?.why === 'interrupted') return { evidence: halt.reason, fix: 'Run again, to the end.' };
+  if (shortfalls.length === 0) return undefined;
+  const again = 'Run again. If it recurs, give the machine less to do, or lower --rate or --load.';
+  return {
+    evidence: shortfalls.map(({ reason }) => reason).join(' '),
+    fix: [...new Set(shortfalls.map(({ advice = again }) => advice))].join(' '),
+  };
+}

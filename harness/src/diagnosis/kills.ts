@@ -1,0 +1,94 @@
+import { formatSeconds } from '../support/duration.ts';
+import type { Facts } from '../analysis/facts.ts';
+import { announcedAt, closedAt, observedAt, unreadyAt } from '../analysis/observations.ts';
+import type { Ending, Shutdown } from '../analysis/shutdowns.ts';
+import type { Findings } from './cause.ts';
+import { placeOf, podsOfAll } from './wording.ts';
+
+interface Kill {
+  shutdown: Shutdown;
+  ending: Ending;
+}
+
+/** What was under way at a kill: the hook, a shutdown (with what showed it), or nothing. */
+interface Reading {
+  as: 'memory' | 'hook' | 'slow' | 'ignored' | 'unexplained';
+  sign?: string;
+}
+
+/** How long the poller waits for an answer. */
+const slowAnswerMs = 2000;
+
+/** Less time than this after the signal is too short to say that nothing was happening. */
+const longAfterMs = 2500;
+
+function read({ shutdown, ending }: Kill, { timeline }: Facts): Reading {
+  const { pod, deadline, main, stoppedAt = Infinity } = shutdown;
+  const { signalAt, spec } = ending;
+  const exit = ending.exit!;
+  if (exit.reason === 'OOMKilled') return { as: 'memory' };
+  if (exit.latest < pod.deletion!.earliest + pod.deletion!.graceMs - 500) return { as: 'unexplained' };
+  if (signalAt > deadline - 2000 && spec.hook && !spec.sidecar) return { as: 'hook' };
+
+  const before = Math.min(exit.earliest, deadline) - 500;
+  const process = timeline.all('process').find((entry) => entry.pod === pod.id && entry.container === spec.name);
+  const deaf =
+    process && !process.handlesSignal ? `its first process, ${process.command}, has no handler for SIGTERM` : undefined;
+  const after = (at: number): string => formatSeconds(Math.max(0, at - signalAt));
+  if (ending === main && pod.observations.port?.some(({ value }) => value === 'open')) {
+    const unready = unreadyAt(pod) ?? Infinity;
+    const keepalive = (at: number) => observedAt(pod, 'keepalive', at);
+    // Silence is only a sign of load if there is no handler, or if it was the kill that ended the question.
+    if ((closedAt(pod) ?? Infinity) < before || (!deaf && stoppedAt < before - slowAnswerMs))
+      return { as: 'slow', sign: `it stopped accepting ${after(stoppedAt)} after SIGTERM, and did not exit` };
+    if (unready < before)
+      return { as: 'slow', sign: `its readiness turned ${after(unready)} after SIGTERM, and it did not exit` };
+    const errs = (at: number): boolean => Number(observedAt(pod, 'answer', at)) >= 500;
+    if (errs(before) && !errs(signalAt - 500)) return { as: 'slow', sign: 'it had begun to answer with errors' };
+    if (keepalive(signalAt - 500) === 'on' && keepalive(before) === 'off')
+      return { as: 'slow', sign: 'it had begun to close its connections' };
+    const answering = `it still answered fresh connections as before, ${after(exit.at)} after SIGTERM`;
+    if (deaf || exit.at - signalAt >= longAfterMs)
+      return { as: 'ignored', sign: deaf ? `${answering}, and ${deaf}` : answering };
+    return { as: 'slow', sign: `it had only ${after(exit.at)} after SIGTERM` };
+  }
+  const said = announcedAt(pod, spec.name, signalAt - 100);
+  if (said !== undefined)
+    return { as: 'slow', sign: `it logged a shutdown ${after(said)} after SIGTERM, and did not exit` };
+  if (deaf) return { as: 'ignored', sign: deaf };
+  // Node catches SIGTERM once even with no handler of the program's, so only a reading after the signal counts.
+  return process && process.at > signalAt
+    ? { as: 'slow', sign: `its first process, ${process.command}, handles SIGTERM, and did not exit` }
+    : { as: 'unexplained' };
+}
+
+/** One container's kills that read alike, told by the first. */
+export interface KillGroup extends Kill {
+  /** What showed that the shutdown was under way, or that it was not. */
+  sign: string;
+  /** `In 2 of 3 pods, container "app" was killed 30 s after deletion` */
+  killed: string;
+  /** The same, with the grace period. */
+  atDeadline: string;
+  place: string;
+}
+
+export function killsReadAs(as: Reading['as'], findings: Findings): KillGroup[] {
+  const { kills } = findings.decision.violations;
+  // A native sidecar waits for the others, so when they are killed it has no time of its own.
+  const hadTime = ({ shutdown, ending }: Kill): boolean =>
+    !ending.spec.sidecar || !shutdown.endings.some(({ killed, spec }) => killed && !spec.sidecar);
+  const alike = kills.filter((kill) => hadTime(kill) && read(kill, findings).as === as);
+  return [...Map.groupBy(alike, ({ ending }) => ending.spec.name)].map(([container, group]) => {
+    const [{ shutdown, ending }] = group as [Kill];
+    const killed = `In ${podsOfAll(group.length, findings)}, container "${container}" was killed ${formatSeconds(ending.exit!.at - shutdown.deletedAt)} after deletion`;
+    return {
+      shutdown,
+      ending,
+      sign: read({ shutdown, ending }, findings).sign ?? '',
+      killed,
+      atDeadline: `${killed}, with a grace period of ${formatSeconds(shutdown.deadline - shutdown.deletedAt)}`,
+      place: placeOf(findings, { container }),
+    };
+  });
+}

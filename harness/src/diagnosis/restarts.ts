@@ -1,0 +1,18 @@
+import { isCleanExit } from '../analysis/facts.ts';
+import { failedProbeOf, type Restart } from '../analysis/restarts.ts';
+import { isKill } from '../analysis/shutdowns.ts';
+import type { Findings } from './cause.ts';
+
+type Reading = 'memory' | 'probe' | 'crash' | 'unexplained';
+
+function read(restart: Restart, findings: Findings): Reading {
+  if (restart.reason === 'OOMKilled') return 'memory';
+  if (failedProbeOf(restart, isCleanExit(restart, findings))) return 'probe';
+  return isKill(restart) ? 'unexplained' : 'crash';
+}
+
+/** The restarts that failed the run and read as `as`, for each container. */
+export function restartsReadAs(as: Reading, findings: Findings): [Restart, ...Restart[]][] {
+  const alike = findings.decision.violations.restarts.filter((restart) => read(restart, findings) === as);
+  return [...Map.groupBy(alike, ({ container }) => container).values()] as [Restart, ...Restart[]][];
+}

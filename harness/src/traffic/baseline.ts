@@ -1,0 +1,50 @@
+import { isIdempotent, type Plan } from '../../wire/plan.ts';
+import { routes as routeTraits } from '../../wire/routes.ts';
+import { countOf } from '../support/numbers.ts';
+import type { LoadedPort } from '../timeline/entries.ts';
+import type { Recording } from '../timeline/timeline.ts';
+import type { Agent } from './agent.ts';
+import { finestAimMs } from './pacing.ts';
+import { describe, slowestRestMs, Unhealthy } from './warm-up.ts';
+
+/** Starts the load, shared among the agents, and takes the baseline. `names` has the ports' names, by the pod's port. */
+export async function takeBaseline(
+  { timeline, signal }: { timeline: Recording; signal: AbortSignal },
+  agents: Agent[],
+  plan: Plan,
+  names: ReadonlyMap<number, string>,
+  baselineRequests = 50,
+): Promise<void> {
+  const { rate, bulkRate, requests, keyPrefix, timeoutMs, otherPorts = [] } = plan;
+  const ports = [plan, ...otherPorts].map((each): LoadedPort => ({
+    port: each.requests[0]?.port,
+    name: names.get(each.podPort) ?? String(each.podPort),
+    routes: each.routes,
+    statuses: [...new Set(each.requests.flatMap(({ expectStatus, restStatus }) => expectStatus ?? restStatus ?? []))],
+    idempotent: each.requests.every(isIdempotent),
+  }));
+  timeline.record('load', {
+    rate,
+    bulkRate,
+    request: [...new Set(requests.map(describe))].join(', '),
+    slowestMs: Math.round(slowestRestMs(requests)),
+    ports,
+    aimsFreely: plan.aimIntervalMs === finestAimMs,
+  });
+  const share = { rate: rate / agents.length, bulkRate: Math.ceil(bulkRate / agents.length) };
+  await Promise.all(
+    agents.map((agent, index) => agent.call('start', { ...plan, ...share, keyPrefix: `${keyPrefix}-${index}` })),
+  );
+  const served = () => timeline.all('served').filter(({ route }) => routeTraits[route].timing === 'steady');
+  const wasReached = ({ port, routes }: LoadedPort): boolean =>
+    routes.every((route) => served().some((slice) => slice.route === route && slice.port === port));
+  const isEnough = (): boolean => countOf(served()) >= baselineRequests && ports.every(wasReached);
+  const hasFailed = (): boolean => timeline.all('failed').some(({ retry }) => retry !== 'succeeded');
+  const limitMs = (baselineRequests / rate) * 3000 + timeoutMs + 5000;
+  const ended = await timeline.until(
+    () => isEnough() || (hasFailed() && timeline.now() > timeline.last('load')!.at + 1000),
+    limitMs,
+    signal,
+  );
+  if (hasFailed() || !ended) throw new Unhealthy('The baseline was not served.');
+}

@@ -1,0 +1,83 @@
+import { keepsConnections } from '../../../wire/routes.ts';
+import type { Incident } from '../../analysis/incidents.ts';
+import type { Analysis } from '../../analysis/index.ts';
+import { isRefusal } from '../../analysis/infer-pod.ts';
+import { latencyPercentile } from '../../analysis/requests.ts';
+import { tolerances } from '../../analysis/tolerances.ts';
+import { foundNoEndpoint } from '../../analysis/turned-away.ts';
+import { largest } from '../../support/numbers.ts';
+import type { Excuse } from './excuse.ts';
+
+/**
+ * When the node has no CPU to spare, these may not be the service's fault: a wait in vain on a pod that was still there,
+ * the cut of a request that was overdue, and the want of a ready pod after either or after a probe's timeout.
+ */
+export const starvedNode: Excuse<'starved-node'> = {
+  id: 'starved-node',
+  effect: 'inconclusive',
+  because: 'while the node had no CPU to spare',
+  covers(analysis) {
+    const { timeline, load } = analysis;
+    const { recoveryMs, overdueFactor } = tolerances;
+    const wasFull = fullSeconds(analysis);
+    const probeTimeouts = timeline
+      .all('event')
+      .filter(
+        ({ at, reason, message }) =>
+          reason === 'Unhealthy' && /deadline exceeded|timeout/i.test(message) && wasFull(at - 1000),
+      );
+    // The median itself is late in a run that starved throughout.
+    const usualMs = latencyPercentile(timeline, 0.25, keepsConnections) ?? Infinity;
+    const overdueMs = Math.max(usualMs * overdueFactor + tolerances.overdueMs, load?.slowestMs ?? 0);
+    // A service that queues as long with CPU to spare does so by itself.
+    const unstarved = Iterator.from(timeline.all('served')).filter(
+      ({ at, maxMs }) => !wasFull(at) && !wasFull(at + maxMs),
+    );
+    const queuedMs = Math.max(tolerances.queuedMs, largest(unstarved.map(({ maxMs }) => maxMs)));
+    let starvedAt = -Infinity;
+
+    return (incident) => {
+      const { failure, pod } = incident;
+      const { at, ms, error } = failure;
+      const recovering = at <= starvedAt + recoveryMs;
+      if (error === 'timeout' || error === 'unreachable') {
+        if (hadStopped(incident, analysis)) return recovering && !failure.pod;
+        const starved = wasFull(at) && wasFull(at + ms / 2);
+        if (starved && pod) starvedAt = at + ms;
+        return starved || recovering;
+      }
+      const hadNoPodToRetry = failure.retry === 'not-sent' && foundNoEndpoint(failure, analysis);
+      if (error === 'cut' && !hadNoPodToRetry) {
+        // A starved pod that closes resets its queue, and takes a kept connection that it has yet to read for an idle one.
+        const waited = ms >= (keepsConnections(failure) ? overdueMs : queuedMs);
+        return (
+          (recovering && (ms >= queuedMs || failure.retry === 'failed')) || (waited && wasFull(at) && wasFull(at + ms))
+        );
+      }
+      const foundNoPod = error === 'no-endpoint' || hadNoPodToRetry || (!failure.pod && isRefusal(failure));
+      return (
+        foundNoPod &&
+        (recovering || probeTimeouts.some((event) => at >= event.at - 1000 && at <= event.at + recoveryMs))
+      );
+    };
+  },
+};
+
+function fullSeconds({ timeline }: Analysis): (at: number) => boolean {
+  const reports = timeline.all('pace').filter(({ idle = 1 }) => idle < tolerances.leastIdle);
+  const full = new Set(reports.map(({ at }) => Math.floor(at / 1000)));
+  // A late report leaves a second with none.
+  return (at) => [0, 1].some((later) => full.has(Math.floor(at / 1000) + later));
+}
+
+/** The pod had closed its port or exited, so no CPU would have got the request an answer. */
+function hadStopped({ failure: { at }, pod }: Incident, { shutdownOf }: Analysis): boolean {
+  if (!pod?.deletion) return false;
+  const { earliest } = pod.deletion;
+  const hadClosed = pod.observations.port?.some(
+    (seen) => seen.value === 'refused' && seen.at >= earliest && seen.at <= at + tolerances.portPollMs,
+  );
+  return (
+    hadClosed === true || at >= Math.min(pod.goneAt ?? Infinity, shutdownOf(pod.id)?.main.exit?.earliest ?? Infinity)
+  );
+}

@@ -1,0 +1,19 @@
+import { latencyPercentile } from '../../analysis/requests.ts';
+import type { Obligation } from './obligation.ts';
+
+/** The recording is whole, and holds what the scenario's limits and ledger are to be judged on. */
+export const evidence: Obligation = ({ timeline, workload, settings, shutdowns }) => {
+  const { shutdownMs, headroomMs, p99Ms } = settings.limits;
+  return [
+    !timeline.last('end') && 'The timeline stops before the end of the run.',
+    (!workload || timeline.pods.all().length === 0) && 'No pod of the workload was seen.',
+    (shutdownMs ?? headroomMs) !== undefined &&
+      shutdowns.every(({ killedOnPurpose }) => killedOnPurpose) &&
+      'No shutdown was seen, so the limit on it was not tried.',
+    p99Ms !== undefined &&
+      latencyPercentile(timeline, 0.99) === undefined &&
+      'No latency was measured, so the limit on it was not tried.',
+    timeline.last('ledger')?.acknowledged === 0 && 'The ledger has no acknowledged write.',
+    ...new Set(timeline.all('gap').map(({ reason }) => reason)),
+  ];
+};

@@ -1,0 +1,36 @@
+import { isCleanExit, within } from '../analysis/facts.ts';
+import type { Analysis } from '../analysis/index.ts';
+import { failedProbeOf } from '../analysis/restarts.ts';
+import { isGraceful, isKill } from '../analysis/shutdowns.ts';
+import { brokenLimits } from './limits.ts';
+import { droppedBusyConnections } from './obligations/drain.ts';
+import { closedWithinLag } from './obligations/routing.ts';
+
+export type Violations = ReturnType<typeof violationsOf>;
+
+/** All that fails a run, beside a failed request. Each field lists what was seen, and any entry is enough. */
+export function violationsOf(analysis: Analysis) {
+  const { timeline, shutdowns, restarts, badReleases } = analysis;
+  const endings = shutdowns
+    .filter(({ killedOnPurpose }) => !killedOnPurpose)
+    .flatMap((shutdown) => shutdown.endings.map((ending) => ({ shutdown, ending })));
+  return {
+    kills: endings.filter(({ ending }) => ending.killed),
+    // A pod that is stopped before it was ever ready may not have set up its handler yet.
+    crashesInShutdown: endings.filter(
+      ({ shutdown, ending: { exit, killed } }) =>
+        isGraceful(shutdown) && exit && !killed && !isCleanExit(exit, analysis),
+    ),
+    restarts: restarts.filter((restart) => {
+      if (within(badReleases, restart.pod.createdAt)) return false;
+      return isKill(restart) || !isCleanExit(restart, analysis) || failedProbeOf(restart, true) !== undefined;
+    }),
+    closedWithinLag: closedWithinLag(analysis),
+    droppedBusyConnections: droppedBusyConnections(analysis),
+    stuck: timeline.all('halt').filter(({ why }) => why === 'stuck'),
+    lostWrites: timeline.last('ledger')?.lost ?? [],
+    repeatedWrites: timeline.last('ledger')?.repeated ?? [],
+    brokenLimits: brokenLimits(analysis),
+    failedChecks: timeline.all('check').filter(({ problem }) => problem !== undefined),
+  };
+}

@@ -1,0 +1,43 @@
+# Answers 500 for 5 ms after the signal, while it swaps its pool, and then drains.
+# project: nightly
+# verdict: fail
+# cause: errors-while-draining
+apiVersion: apps/v1
+kind: Deployment
+metadata: { name: web }
+spec:
+  replicas: 2
+  strategy: { rollingUpdate: { maxSurge: 1, maxUnavailable: 0 } }
+  selector: { matchLabels: { app: web } }
+  template:
+    metadata: { labels: { app: web } }
+    spec:
+      terminationGracePeriodSeconds: 15
+      containers:
+        - name: app
+          image: lab/node:24
+          readinessProbe: { httpGet: { path: /ready, port: 8080 }, periodSeconds: 1, timeoutSeconds: 3 }
+          lifecycle: { preStop: { sleep: { seconds: 5 } } }
+          command:
+            - node
+            - -e
+            - |
+              let swapping = false;
+              let draining = false;
+              const server = http.createServer((req, res) => {
+                if (draining) res.setHeader('connection', 'close');
+                res.writeHead(swapping ? 500 : 200).end();
+              }).listen(8080);
+              process.on('SIGTERM', () => {
+                swapping = true;
+                setTimeout(() => (swapping = false), 5);
+                setTimeout(() => (draining = true), 200);
+                setTimeout(() => server.close(() => process.exit(0)), 1200);
+              });
+---
+apiVersion: v1
+kind: Service
+metadata: { name: web }
+spec:
+  selector: { app: web }
+  ports: [{ port: 80, targetPort: 8080 }]

@@ -1,0 +1,44 @@
+# Drains well, and its helper dies of a segfault on the signal.
+# project: nightly
+# verdict: fail
+# cause: crashed
+# says: 139
+apiVersion: apps/v1
+kind: Deployment
+metadata: { name: web }
+spec:
+  replicas: 2
+  strategy: { rollingUpdate: { maxSurge: 1, maxUnavailable: 0 } }
+  selector: { matchLabels: { app: web } }
+  template:
+    metadata: { labels: { app: web } }
+    spec:
+      terminationGracePeriodSeconds: 15
+      containers:
+        - name: app
+          image: lab/node:24
+          readinessProbe: { httpGet: { path: /ready, port: 8080 }, periodSeconds: 1, timeoutSeconds: 3 }
+          lifecycle: { preStop: { sleep: { seconds: 5 } } }
+          command:
+            - node
+            - -e
+            - |
+              let draining = false;
+              const server = http.createServer((req, res) => {
+                if (draining) res.setHeader('connection', 'close');
+                res.end('ok');
+              }).listen(8080);
+              process.on('SIGTERM', () => {
+                draining = true;
+                setTimeout(() => server.close(() => process.exit(0)), 1000);
+              });
+        - name: helper
+          image: lab/node:24
+          command: [sh, -c, 'trap "exit 139" TERM; sleep 1000 & wait']
+---
+apiVersion: v1
+kind: Service
+metadata: { name: web }
+spec:
+  selector: { app: web }
+  ports: [{ port: 80, targetPort: 8080 }]

@@ -1,0 +1,44 @@
+# The new version sends every request to its set-up page.
+# project: nightly
+# verdict: fail
+# cause: version-mismatch
+# says: 302
+apiVersion: apps/v1
+kind: Deployment
+metadata: { name: web }
+spec:
+  replicas: 2
+  strategy: { rollingUpdate: { maxSurge: 1, maxUnavailable: 0 } }
+  selector: { matchLabels: { app: web } }
+  template:
+    metadata: { labels: { app: web } }
+    spec:
+      terminationGracePeriodSeconds: 15
+      containers:
+        - name: app
+          image: lab/node:24
+          readinessProbe: { httpGet: { path: /ready, port: 8080 }, periodSeconds: 1, timeoutSeconds: 3 }
+          lifecycle: { preStop: { sleep: { seconds: 5 } } }
+          env:
+            - name: NEW_VERSION
+              valueFrom: { fieldRef: { fieldPath: "metadata.annotations['kubectl.kubernetes.io/restartedAt']" } }
+          command:
+            - node
+            - -e
+            - |
+              let draining = false;
+              const server = http.createServer((req, res) => {
+                if (draining) res.setHeader('connection', 'close');
+                res.writeHead(process.env.NEW_VERSION && req.url === '/' ? 302 : 200).end();
+              }).listen(8080);
+              process.on('SIGTERM', () => {
+                draining = true;
+                setTimeout(() => server.close(() => process.exit(0)), 1000);
+              });
+---
+apiVersion: v1
+kind: Service
+metadata: { name: web }
+spec:
+  selector: { app: web }
+  ports: [{ port: 80, targetPort: 8080 }]

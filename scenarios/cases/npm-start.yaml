@@ -1,0 +1,90 @@
+# npm as the first process takes a sound server down with it. The handler never runs.
+# flags: --path /task --lag 3s
+# project: nightly
+# verdict: fail
+# cause: requests-cut|signal-ignored|crashed
+# says: npm
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: web
+spec:
+  replicas: 2
+  strategy:
+    rollingUpdate:
+      maxSurge: 1
+      maxUnavailable: 0
+  selector:
+    matchLabels:
+      app: web
+  template:
+    metadata:
+      labels:
+        app: web
+    spec:
+      terminationGracePeriodSeconds: 12
+      containers:
+      - name: app
+        image: lab/node:24
+        command:
+        - npm
+        - --prefix
+        - /app
+        - --no-update-notifier
+        - start
+        ports:
+        - name: http
+          containerPort: 8080
+        volumeMounts:
+        - name: app
+          mountPath: /app
+        readinessProbe:
+          httpGet:
+            path: /ready
+            port: http
+          periodSeconds: 1
+          timeoutSeconds: 3
+        lifecycle:
+          preStop:
+            sleep:
+              seconds: 5
+      volumes:
+      - name: app
+        configMap:
+          name: web
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: web
+spec:
+  selector:
+    app: web
+  ports:
+  - port: 80
+    targetPort: http
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: web
+data:
+  server.js: |
+    const http = require('node:http');
+    let draining = false;
+    const server = http.createServer((req, res) => {
+      const reply = (status) => {
+        if (draining) res.setHeader('connection', 'close');
+        res.statusCode = status;
+        res.end('done');
+      };
+      if (req.url !== '/task') return reply(200);
+      setTimeout(() => reply(200), 200);
+    });
+    server.listen(8080);
+    process.on('SIGTERM', () => {
+      draining = true;
+      setTimeout(() => server.close(() => process.exit(0)), 1000);
+    });
+  package.json: |
+    {"scripts":{"start":"node server.js"}}

@@ -1,0 +1,49 @@
+# A second Service leads to a quick port of its own, whose server is never closed.
+# project: nightly
+# verdict: fail
+# cause: requests-cut
+# says: partner
+apiVersion: apps/v1
+kind: Deployment
+metadata: { name: web }
+spec:
+  replicas: 2
+  strategy: { rollingUpdate: { maxSurge: 1, maxUnavailable: 0 } }
+  selector: { matchLabels: { app: web } }
+  template:
+    metadata: { labels: { app: web } }
+    spec:
+      terminationGracePeriodSeconds: 15
+      containers:
+        - name: app
+          image: lab/node:24
+          readinessProbe: { httpGet: { path: /ready, port: 8080 }, periodSeconds: 1, timeoutSeconds: 3 }
+          lifecycle: { preStop: { sleep: { seconds: 5 } } }
+          command:
+            - node
+            - -e
+            - |
+              let draining = false;
+              const server = http.createServer((req, res) => {
+                if (draining) res.setHeader('connection', 'close');
+                res.end('ok');
+              }).listen(8080);
+              http.createServer((req, res) => res.writeHead(req.url === '/' ? 404 : 200).end()).listen(8081);
+              process.on('SIGTERM', () => {
+                draining = true;
+                setTimeout(() => server.close(() => process.exit(0)), 1000);
+              });
+---
+apiVersion: v1
+kind: Service
+metadata: { name: web }
+spec:
+  selector: { app: web }
+  ports: [{ name: http, port: 80, targetPort: 8080 }]
+---
+apiVersion: v1
+kind: Service
+metadata: { name: web-partner }
+spec:
+  selector: { app: web }
+  ports: [{ name: partner, port: 81, targetPort: 8081 }]

@@ -1,0 +1,33 @@
+# Drains well, and its sleep is exactly as long as the lag.
+# project: nightly
+# verdict: fail|inconclusive
+# cause: routing-lag|missing-evidence
+apiVersion: apps/v1
+kind: Deployment
+metadata: { name: web }
+spec:
+  replicas: 2
+  strategy: { rollingUpdate: { maxSurge: 1, maxUnavailable: 0 } }
+  selector: { matchLabels: { app: web } }
+  template:
+    metadata: { labels: { app: web } }
+    spec:
+      terminationGracePeriodSeconds: 15
+      containers:
+        - name: app
+          image: lab/node:24
+          readinessProbe: { httpGet: { path: /ready, port: 8080 }, periodSeconds: 1, timeoutSeconds: 3 }
+          lifecycle: { preStop: { sleep: { seconds: 4 } } }
+          command:
+            - node
+            - -e
+            - |
+              const server = http.createServer((req, res) => res.end('ok')).listen(8080);
+              process.on('SIGTERM', () => server.close(() => process.exit(0)));
+---
+apiVersion: v1
+kind: Service
+metadata: { name: web }
+spec:
+  selector: { app: web }
+  ports: [{ port: 80, targetPort: 8080 }]
