@@ -68,8 +68,8 @@ test.for([
 });
 
 test.for([
-  [8000, 'log'],
-  [9000, 'observed'],
-])('a container that logs 0.5 s and exits at %i ms has the source %s', ([exits, source]) => {
-  expect(reporting(exits).judge().pods[0].source).toBe(source);
+  [2500, 'log'],
+  [2501, 'observed'],
+])('a container that outlives its report by %i ms is timed by: %s', ([afterMs, source]) => {
+  expect(reporting(9000, undefined, 9000 - afterMs).judge().pods[0].source).toBe(source);
 });

@@ -203,7 +203,10 @@ describe('starved-node', () => {
 
 describe('unhealthy-at-rest', () => {
   const erring = (at) => sound().fail(at, { pod: 'b', ...answered(500) });
-  const sharing = (count) => erring(61_000).fail(Array(count).fill(5100), answered(500));
+  const sharing = (count) =>
+    sound()
+      .fail(Array(10).fill(61_000), { pod: 'b', ...answered(500) })
+      .fail(Array(count).fill(5100), answered(500));
   const warming = (at) =>
     erring(61_000)
       .start('c', 0)
@@ -211,7 +214,7 @@ describe('unhealthy-at-rest', () => {
   test.for([
     ['before the first fault', ...sides(erring, -2, -1)],
     ['after the last has settled', ...sides(erring, 60_001, 60_000)],
-    ['as often as on steady pods', ...sides(sharing, 3, 4)],
+    ['as often as on steady pods', ...sides(sharing, 30, 31)],
     ['a new pod that is no longer warming', ...sides(warming, 2801, 2800)],
   ])('%s', ([, within, past]) => {
     expect([within.outcome(), past.judge().verdict]).toEqual(['inconclusive: unhealthy-baseline', 'fail']);
