@@ -27,7 +27,7 @@ export interface Facts {
   /** Of containers that ended by themselves during the test. */
   restarts: Restart[];
   shutdowns: Shutdown[];
-  shutdownOf(pod: string | undefined): Shutdown | undefined;
+  shutdownOf: (pod: string | undefined) => Shutdown | undefined;
   spansWithNoEndpoint: Span[];
   /** When a fault took a dependency away on purpose. */
   outages: Span[];
