@@ -5,7 +5,7 @@ const onCluster = { globalSetup: ['no502/vitest/setup'], testTimeout: 10 * minut
 
 export default defineConfig({
   test: {
-    maxConcurrency: 4,
+    maxConcurrency: 3,
     // As it is under node_modules, the build is left to Node.
     server: { deps: { external: [/\/dist\//] } },
     projects: [

@@ -1,5 +1,6 @@
-import type { Plan } from '../wire/plan.ts';
+import type { Endpoint, Plan } from '../wire/plan.ts';
 import type { EndpointHistory } from './endpoints.ts';
+import { isConnectOverdue } from './protocols/dial.ts';
 import type { Recorder } from './recorder.ts';
 import type { Admits } from './routes/route.ts';
 
@@ -15,13 +16,15 @@ const leastQueue = 16;
 export function easing({ easeAfterMs }: Plan, endpoints: EndpointHistory, recorder: Recorder): Admits {
   if (easeAfterMs === undefined) return () => true;
   let count = 0;
-  const isBehind = (pod: string): boolean =>
-    recorder.inFlightTo(pod) >= leastQueue && performance.now() - recorder.caughtUpTo(pod) > easeAfterMs;
+  // A pod whose accept queue is full may still answer promptly on the connections that it has.
+  const isBehind = ({ pod, ip }: Endpoint): boolean =>
+    recorder.inFlightTo(pod) >= leastQueue &&
+    (performance.now() - recorder.caughtUpTo(pod) > easeAfterMs || isConnectOverdue(ip));
   return (pod) => {
     const ready = endpoints.now;
     const eases = pod
-      ? isBehind(pod) && ready.some((each) => each.pod === pod)
-      : ready.length > 0 && ready.every((each) => isBehind(each.pod));
+      ? ready.some((each) => each.pod === pod && isBehind(each))
+      : ready.length > 0 && ready.every(isBehind);
     return !eases || ++count % easedShare === 0 || recorder.withheld('eased');
   };
 }

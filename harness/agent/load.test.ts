@@ -1,7 +1,9 @@
-import { expect, test } from 'vitest';
+import { once } from 'node:events';
+import { expect, test, vi } from 'vitest';
 import { easing } from './easing.ts';
 import { startLoad } from './load.ts';
-import { grpcCall, planFor, request, scene, until } from './testing/plans.ts';
+import { dial } from './protocols/dial.ts';
+import { fake, grpcCall, planFor, request, scene, until } from './testing/plans.ts';
 import { closedAddress, grpcPod, http2Pod, httpPod } from './testing/servers.ts';
 import { gatewayPorts } from '../wire/plan.ts';
 
@@ -96,6 +98,20 @@ test.for([
   ["the user's own rate is never eased", {}, true, [100, 100, 100, 0]],
 ])('%s', async ([, fields, isReady, shares]) => {
   expect(await withHungPod(fields, isReady)).toEqual(shares);
+});
+
+test('a pod that leaves a connection unaccepted for 1.2 s is eased, until it accepts', async () => {
+  const pod = await httpPod(() => {});
+  const { endpoints, recorder } = scene(pod);
+  const admits = easing(planFor(pod.address, { easeAfterMs: 60_000 }), endpoints, recorder);
+  const admitted = () => Array.from({ length: 100 }, () => admits(pod.address.host)).filter(Boolean).length;
+  for (let queued = 0; queued < 16; queued++) recorder.sending(pod.address.host, () => {});
+  fake('setTimeout', 'clearTimeout');
+  const socket = dial(pod.address, undefined, 'http/1.1');
+  const shares = [1199, 1].map((ms) => (vi.advanceTimersByTime(ms), admitted()));
+  await once(socket, 'connect');
+  socket.destroy();
+  expect([...shares, admitted()]).toEqual([100, 10, 100]);
 });
 
 test('each port gets its share, and its entries name it', async () => {

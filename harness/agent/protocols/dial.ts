@@ -4,6 +4,13 @@ import type { Address } from '../../wire/plan.ts';
 
 /** A vanished address hangs. This outlasts two lost SYNs. */
 const connectTimeoutMs = 3500;
+/** By now the first retry of the SYN was lost too, as when the server's accept queue is full. */
+const overdueMs = 1200;
+
+const overdueHosts = new Map<Socket, string>();
+
+/** Whether a connection to this host is overdue, and will soon time out. */
+export const isConnectOverdue = (host: string): boolean => overdueHosts.values().some((each) => each === host);
 
 /** Each read is dealt with before the next is made, so all sockets share it. */
 const buffer = Buffer.allocUnsafe(1 << 16);
@@ -26,11 +33,17 @@ export function dial(
   const onread =
     read && !address.tls ? { buffer, callback: (length: number) => (read(buffer, length), true) } : undefined;
   const plain = connect({ host, port, localPort, noDelay: true, onread, allowHalfOpen });
-  const timer = setTimeout(
-    () => plain.connecting && socket.destroy(Object.assign(new Error(), { code: 'ETIMEDOUT' })),
-    connectTimeoutMs,
-  );
-  const settled = (): void => clearTimeout(timer);
+  let timer = setTimeout(() => {
+    overdueHosts.set(plain, host);
+    timer = setTimeout(
+      () => plain.connecting && socket.destroy(Object.assign(new Error(), { code: 'ETIMEDOUT' })),
+      connectTimeoutMs - overdueMs,
+    );
+  }, overdueMs);
+  const settled = (): void => {
+    clearTimeout(timer);
+    overdueHosts.delete(plain);
+  };
   plain.on('connect', settled).on('close', settled);
   const socket = address.tls ? secure(plain, name?.replace(/:\d+$/, '') ?? host, protocol) : plain;
   return read && !onread ? socket.on('data', (bytes: Buffer) => read(bytes, bytes.length)) : socket;
