@@ -157,7 +157,11 @@ describe('starved-node', () => {
   const timeout = { pod: 'b', error: 'timeout', ms: 2000 };
   const noEndpoint = { pod: undefined, error: 'no-endpoint' };
   const probed = (at) => withIdle().event(2000, 'Unhealthy', 'context deadline exceeded').fail(at, noEndpoint);
+  const crossing = (at, ms, idle = 0) => withIdle(idle).fail(at, raced({ unread: false, usualMs: 40 }, { ms }));
   test.for([
+    ['a request that crossed a close, once the port had closed', ...sides((at) => crossing(at, 20), 5000, 4999)],
+    ['and ended before its usual time', ...sides((ms) => crossing(5000, ms), 39, 40)],
+    ['and only with no idle CPU', ...sides((idle) => crossing(5000, 20, idle), 0, 0.5)],
     ['no idle CPU', ...sides((idle) => withIdle(idle).fail(1000, timeout), 0.029, 0.03)],
     ['a wait', withIdle().fail(1000, timeout), withIdle().fail(1000, { pod: 'b', ...answered(500) })],
     [

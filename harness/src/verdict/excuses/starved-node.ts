@@ -2,7 +2,9 @@ import { keepsConnections } from '../../../wire/routes.ts';
 import type { Incident } from '../../analysis/incidents.ts';
 import type { Analysis } from '../../analysis/index.ts';
 import { isRefusal } from '../../analysis/infer-pod.ts';
+import { closedAt } from '../../analysis/observations.ts';
 import { latencyPercentile } from '../../analysis/requests.ts';
+import { awakeMs } from '../../analysis/reuse.ts';
 import { tolerances } from '../../analysis/tolerances.ts';
 import { foundNoEndpoint } from '../../analysis/turned-away.ts';
 import { largest } from '../../support/numbers.ts';
@@ -10,7 +12,7 @@ import type { Excuse } from './excuse.ts';
 
 /**
  * When the node has no CPU to spare, these may not be the service's fault: a wait in vain on a pod that was still there,
- * the cut of a request that was overdue, and the want of a ready pod after either or after a probe's timeout.
+ * the cut of a request that was overdue or crossed a close, and the want of a ready pod after a timeout.
  */
 export const starvedNode: Excuse<'starved-node'> = {
   id: 'starved-node',
@@ -49,7 +51,7 @@ export const starvedNode: Excuse<'starved-node'> = {
       const hadNoPodToRetry = failure.retry === 'not-sent' && foundNoEndpoint(failure, analysis);
       if (error === 'cut' && !hadNoPodToRetry) {
         // A starved pod that closes resets its queue, and takes a kept connection that it has yet to read for an idle one.
-        const waited = ms >= (keepsConnections(failure) ? overdueMs : queuedMs);
+        const waited = ms >= (keepsConnections(failure) ? overdueMs : queuedMs) || crossedLateClose(incident);
         return (
           (recovering && (ms >= queuedMs || failure.retry === 'failed')) || (waited && wasFull(at) && wasFull(at + ms))
         );
@@ -62,6 +64,13 @@ export const starvedNode: Excuse<'starved-node'> = {
     };
   },
 };
+
+/** A closed server that hangs up after each reply does so late when it starves, and reads the next request meanwhile. */
+function crossedLateClose({ failure, shutdown }: Incident): boolean {
+  const { at, port, reuse, retry } = failure;
+  if (!shutdown || !reuse || reuse.unread || retry !== 'succeeded') return false;
+  return at >= (closedAt(shutdown.pod, port) ?? Infinity) && awakeMs(failure) < reuse.usualMs;
+}
 
 function fullSeconds({ timeline }: Analysis): (at: number) => boolean {
   const reports = timeline.all('pace').filter(({ idle = 1 }) => idle < tolerances.leastIdle);
