@@ -49,7 +49,7 @@ async function connect({ api, namespace, timeline, lifetime }: AgentPlacement, n
     const ended = statusesOf(pod).find(({ state }) => state?.terminated);
     if (!ended) return pod.status?.phase === 'Running';
     const { reason, exitCode, message = '' } = ended.state!.terminated!;
-    const lines = await lastLines(api, { namespace, pod: name, container: ended.name }, false);
+    const lines = await lastLines(api, { namespace, pod: name, container: ended.name });
     const said = [message, ...lines.slice(-8).map(({ line }) => line.slice(0, 200))].join('\n').trim();
     throw new SetupError(`Container "${ended.name}" of the agent's pod ended with ${exitCode} (${reason}). ${said}`);
   }

@@ -95,6 +95,7 @@ export class ClusterWatcher {
     this.#images(object);
     for (const { name, containerID } of statusesOf(object))
       if (containerID) this.#containers.set(containerID.replace(/.*\//, ''), { pod: state.pod, container: name });
+    if (known) this.diagnostics.explainRestarts(known);
     if (known?.deletion) this.diagnostics.follow(known);
   }
 

@@ -4,7 +4,7 @@ import { lastLines, parseProcessStatus, parseSockets } from './inspect.ts';
 
 const status = (name, caught, blocked = '0') => `Name:\t${name}\nSigBlk:\t${blocked}\nSigCgt:\t${caught}\n`;
 const linesOf = async (stream) =>
-  (await lastLines({ stream }, { namespace: 'n', pod: 'p', container: 'c' }, true)).map(({ line }) => line);
+  (await lastLines({ stream }, { namespace: 'n', pod: 'p', container: 'c' }, 'follow')).map(({ line }) => line);
 
 test.for([
   ['a shell', status('sh', '0000000000010002'), false],

@@ -12,6 +12,9 @@ export interface ContainerRef {
   container: string;
 }
 
+/** To follow the log to its end, or to read that of the container before its last restart. */
+export type LogMode = 'follow' | 'previous';
+
 const linesKept = 20;
 
 export function parseStamped(stamped: string): { stamp: string; line: string } | undefined {
@@ -19,9 +22,14 @@ export function parseStamped(stamped: string): { stamp: string; line: string } |
   return stamp === undefined ? undefined : { stamp, line: line! };
 }
 
-/** A container's last lines, and its last that speak of a shutdown. With `follow`, once it has ended. */
-export async function lastLines(api: Api, { namespace, pod, container }: ContainerRef, follow: boolean) {
-  const query = new URLSearchParams({ container, follow: String(follow), timestamps: 'true', tailLines: '200' });
+/** A container's last lines, and its last that speak of a shutdown. */
+export async function lastLines(api: Api, { namespace, pod, container }: ContainerRef, mode?: LogMode) {
+  const query = new URLSearchParams({
+    container,
+    ...(mode && { [mode]: 'true' }),
+    timestamps: 'true',
+    tailLines: '200',
+  });
   let kept: { stamp: string; line: string; mentions: boolean }[] = [];
   const trim = (): void => {
     const mentions = new Set(kept.filter((each) => each.mentions).slice(-linesKept));

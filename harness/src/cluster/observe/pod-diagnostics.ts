@@ -2,7 +2,7 @@ import { isServing, type Pod } from '../../timeline/pods.ts';
 import { shutdownMention } from '../../timeline/shutdown-log.ts';
 import type { Recording } from '../../timeline/timeline.ts';
 import type { Api } from '../api/api.ts';
-import { firstProcess, hasInternalSockets, hookError, lastLines } from './inspect.ts';
+import { firstProcess, hasInternalSockets, hookError, lastLines, type LogMode } from './inspect.ts';
 
 export interface DiagnosticsOptions {
   namespace: string;
@@ -17,6 +17,7 @@ export class PodDiagnostics {
   readonly #recording: Recording;
   readonly #signal: AbortSignal;
   readonly #logsRead = new Set<string>();
+  readonly #restartsRead = new Set<string>();
   readonly #ending = new Set<Pod>();
   readonly #pending = new Set<Promise<unknown>>();
 
@@ -35,6 +36,16 @@ export class PodDiagnostics {
       this.#await(this.#readSockets(this.#recording.pods.all().find(isServing) ?? pod));
     const overdueAt = pod.deletion!.at + pod.deletion!.graceMs - 1500;
     setTimeout(() => this.#readProcesses(pod), Math.max(500, overdueAt - this.#recording.now())).unref();
+  }
+
+  /** For each change of a pod. What ended a container is in the log that its restart replaces. */
+  explainRestarts(pod: Pod): void {
+    for (const { name, restarts, lastExit } of pod.state.containers) {
+      const restartedInRun = restarts > 0 && (lastExit?.finishedAt ?? -1) >= 0;
+      if (!restartedInRun || this.#restartsRead.has(pod.id + name)) continue;
+      this.#restartsRead.add(pod.id + name);
+      this.#await(this.#recordLog(this.#api, pod, name, 'previous'));
+    }
   }
 
   /** Only for a pod on a kind node. */
@@ -56,7 +67,6 @@ export class PodDiagnostics {
   }
 
   #readLogs(pod: Pod, follow: boolean): void {
-    const { namespace, redact = shutdownMention } = this.#options;
     // A pod may be deleted before its container has started, and has no log until then.
     const containers = pod.state.containers.filter(
       ({ name, running, exit, restarts }) => (running || exit || restarts > 0) && !this.#logsRead.has(pod.id + name),
@@ -73,14 +83,15 @@ export class PodDiagnostics {
     const api = this.#api.until(AbortSignal.any([this.#signal, over.signal]));
     for (const { name: container } of containers) {
       this.#logsRead.add(pod.id + container);
-      const reading = lastLines(api, { namespace, pod: pod.state.name, container }, follow).then((lines) => {
-        for (const { stamp, line } of lines) {
-          const kept = redact(line)?.slice(0, 2000);
-          if (kept)
-            this.#recording.record('log', { pod: pod.id, container, line: kept }, this.#recording.timeOf(stamp));
-        }
-      });
-      this.#await(reading);
+      this.#await(this.#recordLog(api, pod, container, follow ? 'follow' : undefined));
+    }
+  }
+
+  async #recordLog(api: Api, pod: Pod, container: string, mode?: LogMode): Promise<void> {
+    const { namespace, redact = shutdownMention } = this.#options;
+    for (const { stamp, line } of await lastLines(api, { namespace, pod: pod.state.name, container }, mode)) {
+      const kept = redact(line)?.slice(0, 2000);
+      if (kept) this.#recording.record('log', { pod: pod.id, container, line: kept }, this.#recording.timeOf(stamp));
     }
   }
 
