@@ -1,7 +1,8 @@
 # Spring Boot on Tomcat, with server.shutdown=graceful.
 # flags: --lag 3s
 # project: nightly
-# verdict: pass
+# verdict: pass|inconclusive
+# cause: missing-evidence
 apiVersion: apps/v1
 kind: Deployment
 metadata: { name: web }

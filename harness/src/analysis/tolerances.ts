@@ -44,6 +44,9 @@ export const tolerances = {
   overtakenMs: 100,
   /** The longest that a race can take, if the request may have been read or the pod showed no drain. */
   longestRaceMs: 500,
+  /** A server is reading at most this many requests in the instant of its shutdown, and closes its port within this. */
+  mostHalfRead: 3,
+  halfReadMs: 1000,
 
   // A late harness, and a busy node
 

@@ -14,7 +14,7 @@ const failure = fc.record({
   pod: optional('a', 'a', 'b'),
   outcome: fc.oneof(
     fc.record({ error: fc.constantFrom('refused', 'unreachable', 'timeout', 'no-endpoint', 'invalid', 'body') }),
-    fc.record({ error: fc.constant('status'), status: fc.constantFrom(429, 500, 503), readiness: optional(true) }),
+    fc.record({ error: fc.constant('status'), status: fc.constantFrom(400, 429, 500, 503), readiness: optional(true) }),
     fc.record({
       error: fc.constant('cut'),
       retry: optional('succeeded', 'succeeded', 'failed', 'not-sent'),

@@ -139,6 +139,20 @@ describe('late-route', () => {
   ])('%s', ([, within, past]) => expectBound('late-route', 'inconclusive', within, past));
 });
 
+describe('half-read', () => {
+  const refusing = (times, more) => sound().fail(times, { route: 'aimed', ...answered(400), ...more });
+  test.for([
+    ['a 400', ...sides((status) => refusing(4990, { status }), 400, 503)],
+    ['a kept connection', ...sides((route) => refusing(4990, { route }), 'kept', 'new')],
+    ['a few requests', ...sides((count) => refusing(Array(count).fill(4990)), 3, 4)],
+    ['just before the port closed', ...sides(refusing, 3999, 3998)],
+    ['just after', ...sides(refusing, 5999, 6000)],
+  ])('%s', ([, within, past]) => {
+    expectBound('half-read', 'inconclusive', within, past);
+    expect(past.judge().verdict).toBe('fail');
+  });
+});
+
 describe('rate-limit', () => {
   const limited = (aimsFreely, more) => sound({ load: { aimsFreely } }).fail(5000, { ...answered(429), ...more });
   test.for([
@@ -171,6 +185,10 @@ describe('starved-node', () => {
     [
       'an empty Service after a timeout',
       ...sides((at) => withIdle().fail(1000, timeout).fail(at, noEndpoint), 18_000, 18_001),
+    ],
+    [
+      'and for as long as the node stays full',
+      ...sides((at) => withIdle().fail(1000, timeout).fail([11_000, at], noEndpoint), 26_000, 26_001),
     ],
     ["an empty Service after a probe's timeout", ...sides(probed, 17_000, 17_001)],
     ['a kept request that was overdue', ...sides((ms) => withIdle().fail(4900, { ...cut, ms }), 50, 49)],

@@ -1,5 +1,6 @@
 import { agentStall } from './agent-stall.ts';
 import { forcedKill } from './forced-kill.ts';
+import { halfRead } from './half-read.ts';
 import { idleRace } from './idle-race.ts';
 import { lateRoute } from './late-route.ts';
 import { outage } from './outage.ts';
@@ -17,6 +18,7 @@ export const excuses = [
   readiness,
   agentStall,
   unprovenDrain,
+  halfRead,
   rateLimit,
   starvedNode,
   lateRoute,

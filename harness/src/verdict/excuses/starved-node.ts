@@ -57,6 +57,8 @@ export const starvedNode: Excuse<'starved-node'> = {
         );
       }
       const foundNoPod = error === 'no-endpoint' || hadNoPodToRetry || (!failure.pod && isRefusal(failure));
+      // A pod cannot recover while the node stays full.
+      if (foundNoPod && recovering && wasFull(at)) starvedAt = Math.max(starvedAt, at);
       return (
         foundNoPod &&
         (recovering || probeTimeouts.some((event) => at >= event.at - 1000 && at <= event.at + recoveryMs))
