@@ -80,6 +80,7 @@ export const details = {
   refusedStream: 'REFUSED_STREAM',
   missingGoaway: 'missing-goaway',
   missingGoodbye: 'missing-goodbye',
+  eventStream: 'event-stream',
   notServing: 'NOT_SERVING',
 } as const;
 

@@ -36,6 +36,8 @@ export interface PlannedRequest extends Request {
   restMs?: number;
   /** What it got there. */
   restStatus?: number;
+  /** The product that answered there. */
+  restServer?: string;
 }
 
 /** The load on one of the pods' ports. */
@@ -100,6 +102,8 @@ export interface WatchedPod extends Endpoint {
 }
 
 export interface Reply extends Partial<Pick<Failure, 'status' | 'error' | 'detail' | 'ms' | 'reuse' | 'retry'>> {
+  /** Its `X-Powered-By` or `Server` header. */
+  server?: string;
   /** Only when it was asked for. */
   body?: string;
   /** The server will take no more requests on this connection. */

@@ -1,7 +1,7 @@
 # nginx drains on SIGQUIT, and the application behind it exits at once at the same time.
 # project: nightly
 # verdict: fail|inconclusive
-# cause: missing-evidence|sidecar-order|errors-while-draining
+# cause: missing-evidence|routing-lag
 apiVersion: apps/v1
 kind: Deployment
 metadata: { name: web }

@@ -2,6 +2,7 @@
 # project: nightly
 # verdict: fail
 # cause: requests-cut
+# says: answered nothing
 apiVersion: apps/v1
 kind: Deployment
 metadata: { name: web }

@@ -3,6 +3,7 @@
 # project: nightly
 # verdict: fail
 # cause: ready-too-early
+# says: startupProbe: . httpGet: . path: /,
 apiVersion: apps/v1
 kind: Deployment
 metadata: { name: api }

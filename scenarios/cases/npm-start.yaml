@@ -3,7 +3,7 @@
 # project: nightly
 # verdict: fail
 # cause: requests-cut|signal-ignored|crashed
-# says: npm
+# says: under npm[^]*command: \[node, server.js\]
 apiVersion: apps/v1
 kind: Deployment
 metadata:

@@ -3,6 +3,7 @@
 # project: nightly
 # verdict: fail
 # cause: requests-cut
+# says: In Node
 apiVersion: apps/v1
 kind: Deployment
 metadata: { name: web }

@@ -3,6 +3,7 @@
 # project: nightly
 # verdict: fail
 # cause: signal-ignored
+# says: trap
 apiVersion: apps/v1
 kind: Deployment
 metadata: { name: worker }

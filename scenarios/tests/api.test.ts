@@ -31,6 +31,27 @@ describe.concurrent('the public API', () => {
     expect(result.scenarios[0].causes[0]?.id).toBe('routing-lag');
   });
 
+  test("an error in the scenario's own fault is bad input, with its stack", async () => {
+    const faults = [{ name: 'typo', run: async ({ workload }) => workload.ptach({}) }];
+    await expect(runScenarios([{ ...sound, faults }])).rejects.toMatchObject({
+      name: 'InputError',
+      message: expect.stringMatching(/own fault "typo" threw TypeError[^]*api\.test\.ts/),
+    });
+  });
+
+  test("a dependency's lost pod is named", async () => {
+    const loseStore = {
+      name: 'the store loses its pod',
+      run: async ({ api, workload, hold }) => {
+        await api.delete(`/api/v1/namespaces/${workload.namespace}/pods/store-0`);
+        await hold(4000);
+      },
+    };
+    const target = { manifests: ['scenarios/tests/testing/needs-store.yaml'], workload: 'web' };
+    const { result } = await runScenarios([{ ...sound, target, rate: 60, faults: [loseStore, deletePod()] }]);
+    expect(result.scenarios[0].causes[0]?.evidence).toContain('store-0, a pod of another workload, was deleted');
+  });
+
   test('a fault that disturbs no pod proves nothing', async () => {
     const { result } = await runScenarios([{ ...sound, faults: [{ name: 'idle', run: async () => {} }] }]);
     expect(result.verdict).toBe('inconclusive');

@@ -34,6 +34,7 @@ export class ReplyReader {
   reply: Reply | undefined;
   begun = false;
   complete = false;
+  isEventStream = false;
   /** For how long the server will take another request on this connection. */
   keepsMs = 0;
   readonly #parser = new HTTPParser(HTTPParser.RESPONSE);
@@ -72,6 +73,9 @@ export class ReplyReader {
     for (let index = 0; index < list.length; index += 2) headers[list[index]!.toLowerCase()] = list[index + 1]!;
     this.reply = replyOfHeaders(status, headers);
     this.reply.closing = /close/i.test(headers.connection ?? '');
+    const server = headers['x-powered-by'] ?? headers.server;
+    if (server) this.reply.server = server;
+    this.isEventStream = headers['content-type']?.startsWith('text/event-stream') ?? false;
     const seconds = /timeout=(\d+)/.exec(headers['keep-alive'] ?? '')?.[1];
     this.keepsMs = shouldKeepAlive ? Number(seconds ?? Infinity) * 1000 : 0;
     if (seconds) this.reply.keepsMs = this.keepsMs;

@@ -84,7 +84,9 @@ export class Http1Connection implements Connection {
   }
 
   #timeOut(): void {
-    if (this.#exchange) this.#end({ error: this.#socket!.connecting ? 'unreachable' : 'timeout' }, 0);
+    if (!this.#exchange) return;
+    const error = this.#socket!.connecting ? 'unreachable' : 'timeout';
+    this.#end(this.#exchange.reader.isEventStream ? { error, detail: details.eventStream } : { error }, 0);
   }
 
   #succeed(): void {

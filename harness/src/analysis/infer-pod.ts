@@ -10,6 +10,8 @@ export const isRefusal = ({ error }: Failed): boolean => error === 'refused' || 
 export const isIngressError = (failure: Failed): boolean =>
   isViaIngress(failure) && [502, 503, 504].includes(failure.status ?? 0);
 
+const isIngressTimeout = (failure: Failed): boolean => isViaIngress(failure) && failure.error === 'timeout';
+
 /** Finds the pod behind a failure. Through the Service or an ingress the client cannot see it, so it is inferred. */
 export function podFinder(facts: Facts, failures: Failed[]): (failure: Failed) => Pod | undefined {
   const { timeline, shutdowns } = facts;
@@ -19,10 +21,19 @@ export function podFinder(facts: Facts, failures: Failed[]): (failure: Failed) =
   const alike = new Map<string, string>();
   for (const failure of failures) if (failure.pod) alike.set(keyOf(failure), failure.pod);
 
+  // While pods that are up time out too, a timeout through the ingress may be one of theirs.
+  const livePodsTimeOut = failures.some(
+    ({ pod, error, at }) => pod && error === 'timeout' && at < (timeline.pods.get(pod)?.deletion?.earliest ?? Infinity),
+  );
+
   function infer(failure: Failed): Pod | undefined {
     const { at, ms, error } = failure;
     const neighbour = [0, -1, 1].map((shift) => alike.get(keyOf(failure, shift))).find(Boolean);
     if (neighbour) return timeline.pods.get(neighbour);
+    if (isIngressTimeout(failure) && !livePodsTimeOut) {
+      const gone = shutdowns.findLast((shutdown) => (stoppedAtOn(shutdown, failure.port) ?? Infinity) <= at + 100);
+      if (gone) return gone.pod;
+    }
     if (isRefusal(failure) || isIngressError(failure)) {
       const unopened = pods.find(
         (pod) => !pod.deletion && pod.listedAt! <= at && observedAt(pod, 'port', at) === 'refused',

@@ -1,5 +1,5 @@
 import { routes, type Route } from '../../wire/routes.ts';
-import { largest } from '../support/numbers.ts';
+import { largest, sum } from '../support/numbers.ts';
 import { formatCount } from '../support/text.ts';
 import type { Timeline } from '../timeline/timeline.ts';
 import type { Failed } from './facts.ts';
@@ -13,15 +13,13 @@ export function outcomeOf({ status, error, detail }: Failed): string {
 export const loadSeconds = (timeline: Timeline): number =>
   Math.max(0, largest(timeline.all('pace').map(({ at }) => at)) - (timeline.last('load')?.at ?? Infinity)) / 1000;
 
-/** The commonest outcomes: `214 × 502, 3 × refused`. */
+/** The outcomes, the commonest first: `214 × 502, 3 × refused`. */
 export function summarize(failures: Failed[]): string {
   const counts = new Map<string, number>();
   for (const failure of failures) counts.set(outcomeOf(failure), (counts.get(outcomeOf(failure)) ?? 0) + 1);
-  return [...counts]
-    .toSorted(([, one], [, other]) => other - one)
-    .slice(0, 4)
-    .map(([outcome, count]) => `${formatCount(count)} × ${outcome}`)
-    .join(', ');
+  const sorted = [...counts].toSorted(([, one], [, other]) => other - one);
+  const rest: typeof sorted = sorted.length > 5 ? [['other', sum(sorted.splice(4).map(([, count]) => count))]] : [];
+  return [...sorted, ...rest].map(([outcome, count]) => `${formatCount(count)} × ${outcome}`).join(', ');
 }
 
 /** The latency that `share` of the steady probes' successes stayed within, on all routes or on some. */

@@ -6,7 +6,7 @@ import type { ParsedScenario } from '../scenario/schema.ts';
 import { InputError, messageOf } from '../support/errors.ts';
 
 type Lists = 'values' | 'set' | 'with' | 'image' | 'header' | 'expectStatus' | 'allowExitCode' | 'agentLabel' | 'env';
-type Switches = 'json' | 'https' | 'yes' | 'list' | 'dryRun' | 'exitsOnly';
+type Switches = 'apply' | 'json' | 'https' | 'yes' | 'list' | 'dryRun' | 'exitsOnly';
 
 /** Flags as commander gives them. */
 export type Flags = Partial<Record<Lists, string[]> & Record<Switches, boolean> & Record<Texts, string>>;

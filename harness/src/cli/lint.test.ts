@@ -31,9 +31,28 @@ test('an error fails, and a warning does not', async () => {
   });
 });
 
-test('says what it skipped', async () => {
-  const { stdout } = await run([object('apps/v1', 'Deployment', 'web', { replicas: 1 })]);
-  expect(stdout).toMatch(/skipped .*a.yaml:1  Deployment web.*0 workloads checked/s);
+const patch = object('apps/v1', 'Deployment', 'patch', { replicas: 1 });
+
+test('says what it checked and what it skipped', async () => {
+  expect((await run([patch, workload()])).stdout).toMatch(
+    /skipped .*a.yaml:1 {2}Deployment patch.*1 workload checked/s,
+  );
+  expect(JSON.parse((await run([patch, workload()], { json: true })).stdout)).toMatchObject({
+    checked: [{ kind: 'Deployment', name: 'web' }],
+    skipped: [{ kind: 'Deployment', name: 'patch', line: 1, reason: expect.stringContaining('kustomize patch') }],
+  });
+});
+
+test('an input with no workload is refused', async () => {
+  await expect(run([patch])).rejects.toThrow(/No workload was checked[^]*a.yaml:1: Deployment patch/);
+});
+
+test('--lag raises the sleep that is asked for', async () => {
+  expect(await run(sound(), { lag: 'aws-alb' })).toMatchObject({
+    passed: false,
+    stdout: expect.stringContaining('seconds: 27'),
+  });
+  await expect(run(sound(), { lag: 'soon' })).rejects.toThrow('--lag');
 });
 
 test('--json prints the findings, with the fields of the contract', async () => {

@@ -63,6 +63,7 @@ export function program(exitWith: (code: number) => void): Command {
       'lint k8s/ --sarif no502.sarif',
     ),
   )
+    .option('--lag <duration|preset>', 'routing lag (default: what the manifests imply)')
     .option(...json)
     .option('--sarif [file]', 'write SARIF to the file, or to stdout')
     .action(async (inputs: string[], flags: LintFlags) =>
@@ -72,9 +73,11 @@ export function program(exitWith: (code: number) => void): Command {
   scenarioOptions(
     command(
       'tune <manifests...>',
-      'measure the hook and the grace period, and prove the patch',
-      'tune k8s/ --lag aws-alb --write patch.yaml',
-    ).option('--write <file>', 'write the patch to this file'),
+      'mend all that a manifest can, and prove the patch',
+      'tune k8s/ --lag aws-alb --apply',
+    )
+      .option('--apply', 'edit the manifests in place, once the patch is proven')
+      .option('--write <file>', 'write the patch to this file'),
   ).action(async (inputs: string[], flags: Flags) =>
     exitWith(await (await import('./tune.ts')).tuneCommand(inputs, flags)),
   );

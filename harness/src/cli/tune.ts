@@ -1,8 +1,10 @@
-import { statSync } from 'node:fs';
 import { dump } from 'js-yaml';
-import { labelled, type Row } from '../report/layout.ts';
-import { formatResult } from '../report/terminal.ts';
 import { tune } from '../commands/tune/index.ts';
+import { patchesOf } from '../commands/tune/patches.ts';
+import { changeSources } from '../commands/tune/sources.ts';
+import { formatTuning } from '../report/tuning.ts';
+import { isAmongInputs } from '../manifests/read/inputs.ts';
+import type { PreparedScenario } from '../run/prepare.ts';
 import { InputError } from '../support/errors.ts';
 import { save } from '../support/save.ts';
 import { exitCodeOf, exitCodes } from './exit-codes.ts';
@@ -10,35 +12,36 @@ import type { Flags } from './flags.ts';
 import { print } from './output.ts';
 import { scenarioOfInputs, withPrepared } from './scenarios.ts';
 
-const isSameFile = (one: string, other: string): boolean => {
-  const [first, second] = [one, other].map((path) => statSync(path, { throwIfNoEntry: false }));
-  return first !== undefined && first.ino === second?.ino && first.dev === second.dev;
-};
-
 export const tuneCommand = (inputs: string[], flags: Flags): Promise<number> =>
-  withPrepared([scenarioOfInputs(inputs, flags)], flags, async ([prepared], clusters, options) => {
-    const { write } = flags;
-    if (write && prepared!.written.some(({ file }) => isSameFile(write, file))) {
-      throw new InputError(
-        `--write would replace ${write}, which is one of the manifests, with a patch. Name a new file.`,
-      );
-    }
-    const { folder, ...tuning } = await tune(prepared!, clusters, options);
-    const { patch, before, after, reasons } = tuning;
-    const yaml = patch && dump(patch);
-    print(flags, tuning, (stream) => {
-      const why = labelled(
-        reasons.map((reason, index): Row => [index > 0 ? '' : patch ? 'Values' : 'No patch', reason, 'bold']),
+  withPrepared([scenarioOfInputs(inputs, flags)], flags, async ([given], clusters, options) => {
+    const prepared = given!;
+    const { write, apply = false } = flags;
+    await refuseBadOutput(prepared, flags);
+    const { folder, revisions, before, after, reasons } = await tune(prepared, clusters, options);
+    const [patch = null, ...otherPatches] = revisions ? patchesOf(revisions, prepared.target.workload) : [];
+    const yaml = patch && [patch, ...otherPatches].map((each) => dump(each)).join('---\n');
+    const sources = await changeSources(revisions ?? [], prepared, apply && revisions !== undefined);
+    print(flags, { patch, otherPatches, before, after, reasons, ...sources }, (stream) =>
+      formatTuning(
+        { before, after: revisions?.length === 0 ? null : after, reasons, yaml, folder, ...sources },
         stream,
-      );
-      const parts = [
-        `Before\n${formatResult(before, stream)}`,
-        after && `After\n${formatResult(after, stream)}`,
-        `${why.join('\n')}\n`,
-        yaml,
-      ];
-      return `\n${[...parts, `The runs are in ${folder}\n`].filter(Boolean).join('\n')}`;
-    });
+      ),
+    );
     if (yaml && write) await save('--write', write, yaml);
     return patch ? exitCodes.pass : exitCodeOf(after ?? before) || exitCodes.fail;
   });
+
+async function refuseBadOutput({ scenario, written, dependencies }: PreparedScenario, flags: Flags): Promise<void> {
+  const { live, manifests, values, with: others } = scenario.target;
+  if (flags.apply && (live || manifests.includes('-')))
+    throw new InputError('--apply edits files, and this input has none. Use --write FILE for the patch.');
+  const files = [
+    ...values,
+    ...[flags.proto ?? [], flags.body?.match(/(?<=^@).+/) ?? []].flat(),
+    ...[...written, ...dependencies].map(({ file }) => file),
+  ];
+  if (flags.write && (await isAmongInputs(flags.write, [...manifests, ...others], files)))
+    throw new InputError(
+      `--write would replace ${flags.write}, which is one of the inputs, with a patch. Name a new file.`,
+    );
+}

@@ -7,8 +7,9 @@ import { foundNoEndpoint, isWrongAnswer, wasTurnedAway } from '../analysis/turne
 import type { Pod } from '../timeline/pods.ts';
 import type { ExcuseId } from '../verdict/excuses/index.ts';
 import type { Decision } from '../verdict/verdict.ts';
+import { followedLostDependency } from './lost-dependency.ts';
 import { withoutBacklog } from './reclassify.ts';
-import { stoppedTooEarly } from './sidecar-order.ts';
+import { applicationBehind, stoppedTooEarly } from './sidecar-order.ts';
 import { mismatches } from './version-mismatch.ts';
 
 /** What a failed request that counts is put down to. `container-ended` goes with the cause of that kill or crash. */
@@ -58,9 +59,11 @@ function rulesFor(analysis: Analysis, { violations }: Decision): Rule[] {
     ['no-capacity', ({ failure }) => foundNoEndpoint(failure, analysis)],
     ['container-ended', ({ phase, pod }) => phase === 'restarting' && pod !== undefined && crashed.has(pod)],
     ['container-ended', ofStopping(metKill)],
+    ['unexplained', followedLostDependency(analysis)],
     ['version-mismatch', mismatches(analysis)],
     ['unexplained', habitsOf(analysis)],
     ['ready-too-early', ({ phase }) => phase === 'starting'],
+    ['routing-lag', ofStopping((failure, shutdown) => applicationBehind(shutdown, failure) !== undefined)],
     ['sidecar-order', ofStopping(followedSidecar)],
     ['routing-lag', ofStopping(wasTurnedAway)],
     ['unexplained', ofStopping(cameInSleep)],

@@ -1,4 +1,5 @@
 import type { Analysis } from '../analysis/index.ts';
+import type { Change } from '../manifests/edit/change.ts';
 import type { Decision } from '../verdict/verdict.ts';
 import type { Blames } from './blame.ts';
 
@@ -8,9 +9,14 @@ export interface Findings extends Analysis {
   blames: Blames;
 }
 
-export interface Explanation {
-  evidence: string;
+export interface Cure {
   fix: string;
+  /** The parts of the fix that `tune` can carry out. */
+  changes?: Change[];
+}
+
+export interface Explanation extends Cure {
+  evidence: string;
 }
 
 /** Gives what the run showed of one cause, or nothing. */

@@ -1,4 +1,6 @@
 import { analyse } from '../analysis/index.ts';
+import { summarize } from '../analysis/requests.ts';
+import { plural } from '../support/text.ts';
 import type { Timeline } from '../timeline/timeline.ts';
 import { decide } from '../verdict/verdict.ts';
 import { blameFailures } from './blame.ts';
@@ -7,8 +9,10 @@ import { explainers } from './causes/index.ts';
 
 export type CauseId = keyof typeof explainers;
 
-export interface Cause extends Explanation {
+export interface Cause {
   id: CauseId;
+  evidence: string;
+  fix: string;
 }
 
 export const causeIds = Object.keys(explainers) as [CauseId, ...CauseId[]];
@@ -23,7 +27,7 @@ export function findingsOf(timeline: Timeline): Findings {
 }
 
 /** What can be said of a service that failed before any fault. */
-const ofUnhealthyService: CauseId[] = ['unhealthy-baseline', 'liveness-killed', 'oom-killed', 'crashed', 'environment'];
+const ofUnhealthyService: CauseId[] = ['liveness-killed', 'unhealthy-baseline', 'oom-killed', 'crashed', 'environment'];
 
 const unknown: Cause = {
   id: 'unexplained',
@@ -32,11 +36,36 @@ const unknown: Cause = {
 };
 
 /** Labels a verdict with its causes, the root first. It cannot change the verdict, and only a pass has none. */
-export function diagnose(findings: Findings): Cause[] {
+export function diagnose(findings: Findings): (Cause & Explanation)[] {
   const { verdict, neverHealthy } = findings.decision;
   if (verdict === 'pass') return [];
   const causes = (neverHealthy ? ofUnhealthyService : causeIds).flatMap((id) =>
     [explainers[id](findings) ?? []].flat().map((explanation) => ({ id, ...explanation })),
   );
-  return causes.length > 0 ? causes : [unknown];
+  return causes.length > 0 ? withEveryCount(causes.map(withoutRepeatedFix), findings) : [unknown];
+}
+
+function withoutRepeatedFix<T extends Cause>(cause: T, index: number, causes: T[]): T {
+  const earlier = causes.slice(0, index).find(({ fix }) => fix === cause.fix);
+  return earlier ? { ...cause, fix: `The same as for ${earlier.id}.` } : cause;
+}
+
+const ofEndedContainer: CauseId[] = [
+  'liveness-killed',
+  'oom-killed',
+  'crashed',
+  'grace-exceeded',
+  'signal-ignored',
+  'unexplained',
+];
+
+/** Adds the failed requests that have no cause of their own, so that the counts add up to the headline's. */
+function withEveryCount<T extends Cause>(causes: T[], { blames }: Findings): T[] {
+  const ending = causes.find(({ id }) => ofEndedContainer.includes(id)) ?? causes[0]!;
+  const [ended, atRest] = [blames['container-ended'], blames['unhealthy-at-rest']];
+  if (ended)
+    ending.evidence += ` That failed ${plural(ended.failures.length, 'request')} (${summarize(ended.failures)}).`;
+  if (atRest && !causes.some(({ id }) => id === 'unhealthy-baseline'))
+    causes.at(-1)!.evidence += ` Others failed as they also do at rest (${summarize(atRest.failures)}).`;
+  return causes;
 }

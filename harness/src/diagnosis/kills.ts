@@ -1,4 +1,4 @@
-import { formatSeconds } from '../support/duration.ts';
+import { formatRange, formatSeconds } from '../support/duration.ts';
 import type { Facts } from '../analysis/facts.ts';
 import { announcedAt, closedAt, observedAt, unreadyAt } from '../analysis/observations.ts';
 import type { Ending, Shutdown } from '../analysis/shutdowns.ts';
@@ -13,7 +13,9 @@ interface Kill {
 /** What was under way at a kill: the hook, a shutdown (with what showed it), or nothing. */
 interface Reading {
   as: 'memory' | 'hook' | 'slow' | 'ignored' | 'unexplained';
-  sign?: string;
+  /** `when` stands for `afterMs`, or for the range of several pods'. */
+  sign?: (when: string) => string;
+  afterMs?: number;
 }
 
 /** How long the poller waits for an answer. */
@@ -22,43 +24,54 @@ const slowAnswerMs = 2000;
 /** Less time than this after the signal is too short to say that nothing was happening. */
 const longAfterMs = 2500;
 
-function read({ shutdown, ending }: Kill, { timeline }: Facts): Reading {
+function read({ shutdown, ending }: Kill, { timeline, shutdowns }: Facts): Reading {
   const { pod, deadline, main, stoppedAt = Infinity } = shutdown;
   const { signalAt, spec } = ending;
   const exit = ending.exit!;
   if (exit.reason === 'OOMKilled') return { as: 'memory' };
-  if (exit.latest < pod.deletion!.earliest + pod.deletion!.graceMs - 500) return { as: 'unexplained' };
+  if (exit.latest < pod.deletion!.earliest + pod.deletion!.graceMs - 500) {
+    // The runtime can miss the kernel's report, and then only the other pods tell why this one was killed early.
+    const others = shutdowns.flatMap(({ endings }) => endings).filter((each) => each.spec.name === spec.name);
+    return { as: others.some((each) => each.exit?.reason === 'OOMKilled') ? 'memory' : 'unexplained' };
+  }
   if (signalAt > deadline - 2000 && spec.hook && !spec.sidecar) return { as: 'hook' };
 
   const before = Math.min(exit.earliest, deadline) - 500;
   const process = timeline.all('process').find((entry) => entry.pod === pod.id && entry.container === spec.name);
   const deaf =
     process && !process.handlesSignal ? `its first process, ${process.command}, has no handler for SIGTERM` : undefined;
-  const after = (at: number): string => formatSeconds(Math.max(0, at - signalAt));
+  const shown = (as: Reading['as'], sign: Reading['sign'], at = signalAt): Reading => ({
+    as,
+    sign,
+    afterMs: Math.max(0, at - signalAt),
+  });
   if (ending === main && pod.observations.port?.some(({ value }) => value === 'open')) {
     const unready = unreadyAt(pod) ?? Infinity;
     const keepalive = (at: number) => observedAt(pod, 'keepalive', at);
     // Silence is only a sign of load if there is no handler, or if it was the kill that ended the question.
     if ((closedAt(pod) ?? Infinity) < before || (!deaf && stoppedAt < before - slowAnswerMs))
-      return { as: 'slow', sign: `it stopped accepting ${after(stoppedAt)} after SIGTERM, and did not exit` };
+      return shown('slow', (when) => `it stopped accepting ${when} after SIGTERM, and did not exit`, stoppedAt);
     if (unready < before)
-      return { as: 'slow', sign: `its readiness turned ${after(unready)} after SIGTERM, and it did not exit` };
+      return shown('slow', (when) => `its readiness turned ${when} after SIGTERM, and it did not exit`, unready);
     const errs = (at: number): boolean => Number(observedAt(pod, 'answer', at)) >= 500;
-    if (errs(before) && !errs(signalAt - 500)) return { as: 'slow', sign: 'it had begun to answer with errors' };
+    if (errs(before) && !errs(signalAt - 500)) return shown('slow', () => 'it had begun to answer with errors');
     if (keepalive(signalAt - 500) === 'on' && keepalive(before) === 'off')
-      return { as: 'slow', sign: 'it had begun to close its connections' };
-    const answering = `it still answered fresh connections as before, ${after(exit.at)} after SIGTERM`;
+      return shown('slow', () => 'it had begun to close its connections');
     if (deaf || exit.at - signalAt >= longAfterMs)
-      return { as: 'ignored', sign: deaf ? `${answering}, and ${deaf}` : answering };
-    return { as: 'slow', sign: `it had only ${after(exit.at)} after SIGTERM` };
+      return shown(
+        'ignored',
+        (when) => `it still answered fresh connections as before, ${when} after SIGTERM${deaf ? `, and ${deaf}` : ''}`,
+        exit.at,
+      );
+    return shown('slow', (when) => `it had only ${when} after SIGTERM`, exit.at);
   }
   const said = announcedAt(pod, spec.name, signalAt - 100);
   if (said !== undefined)
-    return { as: 'slow', sign: `it logged a shutdown ${after(said)} after SIGTERM, and did not exit` };
-  if (deaf) return { as: 'ignored', sign: deaf };
+    return shown('slow', (when) => `it logged a shutdown ${when} after SIGTERM, and did not exit`, said);
+  if (deaf) return shown('ignored', () => deaf);
   // Node catches SIGTERM once even with no handler of the program's, so only a reading after the signal counts.
   return process && process.at > signalAt
-    ? { as: 'slow', sign: `its first process, ${process.command}, handles SIGTERM, and did not exit` }
+    ? shown('slow', () => `its first process, ${process.command}, handles SIGTERM, and did not exit`)
     : { as: 'unexplained' };
 }
 
@@ -81,11 +94,14 @@ export function killsReadAs(as: Reading['as'], findings: Findings): KillGroup[] 
   const alike = kills.filter((kill) => hadTime(kill) && read(kill, findings).as === as);
   return [...Map.groupBy(alike, ({ ending }) => ending.spec.name)].map(([container, group]) => {
     const [{ shutdown, ending }] = group as [Kill];
-    const killed = `In ${podsOfAll(group.length, findings)}, container "${container}" was killed ${formatSeconds(ending.exit!.at - shutdown.deletedAt)} after deletion`;
+    const killed = `In ${podsOfAll(group.length, findings)}, container "${container}" was killed ${formatRange(group.map((kill) => kill.ending.exit!.at - kill.shutdown.deletedAt))} after deletion`;
+    const readings = group.map((kill) => read(kill, findings));
+    const { sign } = readings[0]!;
+    const alikeMs = readings.flatMap((each) => (each.sign?.('') === sign?.('') ? (each.afterMs ?? 0) : []));
     return {
       shutdown,
       ending,
-      sign: read({ shutdown, ending }, findings).sign ?? '',
+      sign: sign?.(formatRange(alikeMs)) ?? '',
       killed,
       atDeadline: `${killed}, with a grace period of ${formatSeconds(shutdown.deadline - shutdown.deletedAt)}`,
       place: placeOf(findings, { container }),

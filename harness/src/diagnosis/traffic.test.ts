@@ -13,7 +13,7 @@ test('routing lag has its times, its place and its YAML', () => {
   expect(lagging().cause()).toEqual({
     id: 'routing-lag',
     evidence: '1 of 1 pod stopped listening 0.1 s after deletion, and the gateway sent to it for 2.8 s more (3 × 502).',
-    fix: 'In web.yaml:14, container "app":\n  lifecycle: { preStop: { sleep: { seconds: 10 } } }',
+    fix: 'In web.yaml:14, container "app":\n  lifecycle: { preStop: { sleep: { seconds: 10 } } }\nIn web.yaml:12:\n  terminationGracePeriodSeconds: 60',
   });
 });
 
@@ -23,7 +23,7 @@ test.for([
     'web.yaml:12:\n  terminationGracePeriodSeconds: 60',
     lagging({ grace: 12 }),
   ],
-  ['a sleep that covers a long lag', /seconds: 72 [^]*Seconds: 102/, lagging({ lagMs: 70_000 })],
+  ['a sleep that covers a long lag', /seconds: 72 [^]*Seconds: 97/, lagging({ lagMs: 70_000 })],
   ['a sleep before a hook that does work', 'before it does anything else', lagging({ specs: [withBusyHook('app')] })],
   ['a Service that drops terminating pods', 'publishNotReadyAddresses', lagging({ listsUnready: true })],
   ['a rolling update for Recreate', /:5:\n {2}strategy: .*maxUnavailable: 0/, emptied({ strategy: 'Recreate' })],
@@ -36,10 +36,10 @@ test.for([
   ],
   [
     'a readiness probe',
-    'readinessProbe: { httpGet: { path: /health/ready, port: 8080 }',
+    'readinessProbe: { tcpSocket: { port: 8080 }',
     cold([container('app', 5, { hasReadinessProbe: false })]),
   ],
-  ['a better readiness probe', 'point readinessProbe at', cold([container('app', 5)])],
+  ['a better readiness probe', 'Make the readiness probe fail until', cold([container('app', 5)])],
   [
     'a native sidecar',
     /web.yaml:30[^]*restartPolicy: Always/,
@@ -61,14 +61,14 @@ test.for([
   ],
   [
     "the server's own timeout, when it drained for a while",
-    'graceful-timeout',
+    'drain timeout to 25 s',
     story()
       .stop({ exits: 7000 })
       .fail(3000, { ...cut, ms: 4000 }),
   ],
   [
     'a drain, when it stopped and cut at once',
-    'wait for what is in flight',
+    'wait for the requests in flight',
     story()
       .stop()
       .fail(3000, { ...cut, ms: 2000 }),
@@ -93,14 +93,18 @@ test.for([
       .state('c', 0, { specs: [container('app', 5)] })
       .fail([1000, 9000], { pod: 'c', ...answered(404) }),
   ],
-  ["the runtime's recipe", 'recipes.md#python', story({ runs: 'shop:1 gunicorn' }).stop().fail(5000, cut)],
+  [
+    'worded for the image, when nothing else shows the stack',
+    'gunicorn drains',
+    story({ runs: 'shop:1 gunicorn' }).stop().fail(5000, cut),
+  ],
 ])('the fix is %s', ([, fix, run]) => {
   expect(run.cause().fix).toMatch(fix);
 });
 
 test.for([
   ['no pod was ready for 3 s (1 × no-endpoint)', emptied()],
-  ['for up to 2.5 s after counting as ready', cold([container('app', 5)])],
+  ['for 2.5 s after counting as ready', cold([container('app', 5)])],
   [
     'errors from 0.2 s after SIGTERM (2 × 500, 1 × 503)',
     story().stop().fail(5199, answered(503)).fail([5300, 5400], answered(500)),

@@ -1,4 +1,4 @@
-import { formatSeconds } from '../support/duration.ts';
+import { formatRange } from '../support/duration.ts';
 import { smallest } from '../support/numbers.ts';
 import type { Facts, Failed } from '../analysis/facts.ts';
 import type { Shutdown } from '../analysis/shutdowns.ts';
@@ -20,11 +20,20 @@ export const eachShutdown = ({ byPod }: Blamed, facts: Facts): [Shutdown, Failed
 export function onset(pods: [Shutdown, Failed[]][]): string {
   // A native sidecar that takes the traffic gets its signal last, once the application behind it has gone.
   const signalOf = ({ main, endings }: Shutdown): number => (main.spec.sidecar ? endings[0]! : main).signalAt;
-  const ms = smallest(pods.map(([shutdown, own]) => smallest(own.map(endOf)) - signalOf(shutdown)));
-  return ms < -250 && pods.some(([{ main }]) => main.spec.hook)
-    ? `${formatSeconds(-ms)} before SIGTERM, in the hook`
-    : `${formatSeconds(Math.max(0, ms))} after SIGTERM`;
+  const delays = pods.map(([shutdown, own]) => smallest(own.map(endOf)) - signalOf(shutdown));
+  return smallest(delays) < -250 && pods.some(([{ main }]) => main.spec.hook)
+    ? `${formatRange(delays.map((ms) => Math.max(0, -ms)))} before SIGTERM, in the hook`
+    : `${formatRange(delays.map((ms) => Math.max(0, ms)))} after SIGTERM`;
 }
+
+/** Well after its port had closed, it still took new requests on kept connections, and so never told them to go. */
+export const keptServing = ({ pod, stoppedAt = Infinity }: Shutdown, { timeline }: Facts): boolean =>
+  timeline
+    .all('served')
+    .some(
+      (slice) =>
+        slice.pod === pod.id && slice.route === 'kept' && slice.at > stoppedAt + 500 && slice.port === undefined,
+    );
 
 /** Names the ports that something happened on, when several were tested. */
 export function onPorts(entries: { port?: number }[], { load }: Facts): string {

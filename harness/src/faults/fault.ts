@@ -47,6 +47,8 @@ export interface Fault {
   ownClusterOnly?: boolean;
   /** It stops every pod, each once a new one is ready, so it need not wait for them to have settled in. */
   isGradual?: boolean;
+  /** It is one of no502's own, so an error in it is not the scenario's. */
+  isBuiltIn?: boolean;
   /** It only applies other faults. */
   isSeries?: boolean;
   run(context: FaultContext): Promise<void>;
@@ -62,7 +64,7 @@ export function faultKind<Options extends z.ZodType>(
   options: Options,
   make: (options: z.output<Options>) => Fault,
 ): FaultKind<Options> {
-  return Object.assign((given: unknown = {}) => make(options.parse(given)), { options });
+  return Object.assign((given: unknown = {}) => ({ ...make(options.parse(given)), isBuiltIn: true }), { options });
 }
 
 export const writtenDuration = z.union([z.string(), z.number()], 'expected a duration, such as 4s');

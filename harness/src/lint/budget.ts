@@ -1,9 +1,10 @@
 import { hookSleepSeconds } from '../manifests/hooks.ts';
-import { runningContainers } from '../manifests/pods.ts';
+import { graceSecondsOf, runningContainers } from '../manifests/pods.ts';
 import { parseDuration } from '../support/duration.ts';
 import { sum } from '../support/numbers.ts';
 import { annotationPrefix, annotationsOf } from './annotations.ts';
-import { defaultGraceSeconds, standard } from '../policy/standard.ts';
+import { mostGraceSecondsFor } from '../policy/policy.ts';
+import { wantedSleepSeconds } from './timing.ts';
 import type { Rule } from './types.ts';
 
 export const budgetAnnotation = 'shutdown-budget';
@@ -31,8 +32,10 @@ export const budgetFits: Rule = {
   id: 'R-SHUT-OBS-1',
   severity: 'error',
   reason: 'The hook and every phase of the shutdown together fit in the grace period, and in 60 s.',
-  traffic: false,
-  *check({ manifest, pod }) {
+  scope: 'pod',
+  *check(subject) {
+    const { manifest, pod } = subject;
+    const mostSeconds = mostGraceSecondsFor(wantedSleepSeconds(subject));
     for (const { name, value, place } of annotationsOf(manifest)) {
       if (name !== budgetAnnotation) continue;
       const declared = parsePhases(value);
@@ -50,18 +53,17 @@ export const budgetFits: Rule = {
       const own = declared.filter((phase) => !isHook(phase));
       const phases = hook.ms > 0 ? [hook, ...own] : own;
       const total = sum(phases.map(({ ms }) => ms));
-      const grace = pod.terminationGracePeriodSeconds ?? defaultGraceSeconds;
-      const limit = Math.min(grace, standard.graceSeconds) * 1000;
+      const limit = Math.min(graceSecondsOf(pod), mostSeconds) * 1000;
       if (total <= limit) continue;
       const terms = phases.map((phase) => `${phase.name} ${seconds(phase.ms)}`).join(' + ');
-      const over = total - standard.graceSeconds * 1000;
+      const over = total - mostSeconds * 1000;
       yield {
         ...place,
         message: `The shutdown takes ${terms} = ${seconds(total)}, which is ${seconds(total - limit)} over the ${seconds(limit)} allowed.`,
         fix:
           over > 0
-            ? `Shrink a phase by ${seconds(over)} or more, with smaller batches for example, and keep the grace period at ${standard.graceSeconds} s`
-            : `Set terminationGracePeriodSeconds: ${standard.graceSeconds}, or shrink a phase by ${seconds(total - limit)}`,
+            ? `Shrink a phase by ${seconds(over)} or more, with smaller batches for example, and keep the grace period at ${mostSeconds} s`
+            : `Set terminationGracePeriodSeconds: ${mostSeconds}, or shrink a phase by ${seconds(total - limit)}`,
       };
     }
   },

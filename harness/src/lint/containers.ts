@@ -9,7 +9,7 @@ export const shellAsPid1: Rule = {
   id: 'shell-as-pid-1',
   severity: 'warning',
   reason: 'SIGTERM goes to PID 1 alone. A shell there does not pass it on, so the server runs until SIGKILL.',
-  traffic: false,
+  scope: 'pod',
   *check(subject) {
     for (const container of runningContainers(subject.pod)) {
       const { name, command = [], args = [] } = container;
@@ -40,10 +40,10 @@ export const sidecarOrder: Rule = {
   id: 'sidecar-order',
   severity: 'warning',
   reason: "A pod's ordinary containers stop side by side, so a proxy can exit while the server still needs it.",
-  traffic: false,
+  scope: 'long-running',
   *check(subject) {
     const { containers } = subject.pod;
-    const serving = subject.serving.filter((container) => containers.includes(container));
+    const serving = [...subject.serving.keys()].filter((container) => containers.includes(container));
     const mains = serving.length > 0 ? serving : containers.slice(0, 1);
     const mainSleep = Math.max(...mains.map(hookSleepSeconds));
     for (const container of containers) {

@@ -7,7 +7,7 @@ export const noDisruptionBudget: Rule = {
   id: 'no-disruption-budget',
   severity: 'warning',
   reason: 'With no PodDisruptionBudget, draining nodes can evict every pod at once.',
-  traffic: true,
+  scope: 'stateless',
   *check({ manifest, budgets, replicas = 0 }) {
     // No budget can protect a single pod, and a drain leaves a DaemonSet alone.
     if (budgets.length > 0 || replicas < 2) return;
@@ -23,7 +23,7 @@ export const blockingDisruptionBudget: Rule = {
   id: 'disruption-budget-blocks',
   severity: 'warning',
   reason: 'A budget that allows no eviction stalls each node drain, until someone removes the pods by force.',
-  traffic: false,
+  scope: 'long-running',
   *check({ budgets, replicas }) {
     if (!replicas) return;
     for (const { manifest, pods } of budgets) {

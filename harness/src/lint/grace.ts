@@ -1,28 +1,43 @@
-import { defaultGraceSeconds, standard } from '../policy/standard.ts';
+import { defaultGraceSeconds, graceSecondsOf } from '../manifests/pods.ts';
+import { graceSecondsFor, mostGraceSecondsFor } from '../policy/policy.ts';
+import { standard } from '../policy/standard.ts';
 import { inPod } from './subjects.ts';
-import type { Rule } from './types.ts';
+import { longestSleepSeconds, wantedSleepSeconds } from './timing.ts';
+import type { Rule, Subject, Violation } from './types.ts';
 
 const field = 'terminationGracePeriodSeconds';
-const fix = `In the pod's spec, set ${field}: ${standard.graceSeconds}`;
+
+const sleepSecondsOf = (subject: Subject): number =>
+  Math.max(wantedSleepSeconds(subject), longestSleepSeconds(subject));
+
+export function raiseGrace(subject: Subject): Pick<Violation, 'fix' | 'changes'> {
+  const seconds = graceSecondsFor(sleepSecondsOf(subject));
+  return { fix: `In the pod's spec, set ${field}: ${seconds}`, changes: [{ type: 'grace', seconds }] };
+}
 
 export const standardGrace: Rule = {
   id: 'R-SHUT-K8S-1',
   severity: 'error',
-  reason: 'The grace period is 60 s, written out. It has to hold the hook and the whole shutdown.',
-  traffic: false,
+  reason:
+    'The grace period is 60 s, written out, or more behind a slow balancer. It has to hold the hook and the whole shutdown.',
+  scope: 'long-running',
   *check(subject) {
-    const grace = subject.pod[field] ?? defaultGraceSeconds;
+    const grace = graceSecondsOf(subject.pod);
     // The default has a rule of its own.
-    if (grace === standard.graceSeconds || grace === defaultGraceSeconds) return;
-    const message = `The grace period is ${grace} s, and the standard asks for ${standard.graceSeconds} s.`;
-    yield grace < standard.graceSeconds
-      ? { ...inPod(subject, field), message, fix }
-      : {
-          ...inPod(subject, field),
-          severity: 'warning',
-          message: `${message} A longer one hides a slow shutdown.`,
-          fix: `${fix}, or waive this rule if a slow load balancer needs more.`,
-        };
+    if (grace === defaultGraceSeconds) return;
+    const [least, most] = [graceSecondsFor(wantedSleepSeconds(subject)), mostGraceSecondsFor(sleepSecondsOf(subject))];
+    const has = `The grace period is ${grace} s`;
+    if (grace < least) {
+      const asker = least > standard.graceSeconds ? `a routing lag of ${subject.lagMs / 1000} s` : 'the standard';
+      yield { ...inPod(subject, field), message: `${has}, and ${asker} asks for ${least} s.`, ...raiseGrace(subject) };
+    } else if (grace > most) {
+      yield {
+        ...inPod(subject, field),
+        severity: 'warning',
+        message: `${has}, which is more than the standard's shutdown needs, and can hide a slow one.`,
+        fix: 'Keep it and waive this rule if some work takes that long. Lower it only once every shutdown is known to fit',
+      };
+    }
   },
 };
 
@@ -30,15 +45,14 @@ export const defaultGrace: Rule = {
   id: 'R-SHUT-K8S-X2',
   severity: 'error',
   reason: "Kubernetes' default grace period of 30 s is too short for a 10 s hook and a 25 s drain.",
-  traffic: false,
+  scope: 'long-running',
   *check(subject) {
-    const grace = subject.pod[field];
-    if (grace !== undefined && grace !== defaultGraceSeconds) return;
-    const state = grace === undefined ? 'is not set, so it is' : 'is';
+    if (graceSecondsOf(subject.pod) !== defaultGraceSeconds) return;
+    const state = subject.pod[field] === undefined ? 'is not set, so it is' : 'is';
     yield {
       ...inPod(subject, field),
       message: `The grace period ${state} the default of ${defaultGraceSeconds} s.`,
-      fix,
+      ...raiseGrace(subject),
     };
   },
 };

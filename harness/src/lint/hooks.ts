@@ -1,40 +1,62 @@
-import { hookSeconds, hookSleepSeconds } from '../manifests/hooks.ts';
-import { runningContainers } from '../manifests/pods.ts';
-import { defaultGraceSeconds, standard } from '../policy/standard.ts';
+import type { V1Container } from '@kubernetes/client-node';
+import { hookSeconds, hookSleepSeconds, servingSleepSeconds } from '../manifests/hooks.ts';
+import { graceSecondsOf, runningContainers } from '../manifests/pods.ts';
+import { lengthenSleeps, sleepSecondsFor } from '../policy/policy.ts';
+import { standard } from '../policy/standard.ts';
+import { raiseGrace } from './grace.ts';
 import { inContainer } from './subjects.ts';
+import { timingOf } from './timing.ts';
 import type { Rule } from './types.ts';
 
-const setHook = (name: string, seconds = standard.hookSeconds): string =>
+const setHook = (name: string, seconds: number): string =>
   `In container "${name}", set lifecycle: { preStop: { sleep: { seconds: ${seconds} } } }`;
+
+/** A hook that does more than sleep must stay. */
+const sleepFix = (container: V1Container, seconds: number): string =>
+  hookSeconds(container) === undefined
+    ? `In container "${container.name}", have the preStop hook sleep for ${seconds} s before it does anything else`
+    : setHook(container.name, seconds);
 
 const hookPath = ['lifecycle', 'preStop'];
 
 export const preStopSleep: Rule = {
   id: 'R-SHUT-K8S-X1',
   severity: 'error',
-  reason: 'Routes keep sending to a pod after its deletion. A preStop sleep of 10 s keeps it serving until they stop.',
-  traffic: true,
+  reason:
+    'Routes keep sending to a pod after its deletion. A preStop sleep of 10 s, or more behind a slow balancer, keeps it serving until they stop.',
+  scope: 'traffic',
   *check(subject) {
-    for (const container of subject.serving) {
+    const { pod, lagMs } = subject;
+    const wanted = sleepSecondsFor(lagMs);
+    const asker = wanted > standard.hookSeconds ? `a routing lag of ${lagMs / 1000} s` : 'the standard';
+    for (const serving of subject.serving.keys()) {
+      // A native sidecar gets its signal only after the others have exited, so it is their hooks that count.
+      const delaying = pod.containers.includes(serving) ? [serving] : [...pod.containers, serving];
+      const sleep = Math.max(...delaying.map(servingSleepSeconds));
+      if (sleep >= wanted) continue;
+      const container = delaying[0]!;
       const { name } = container;
-      // A native sidecar gets its signal only after the others have exited, so their hooks cover it.
-      const delaying = subject.pod.containers.includes(container)
-        ? [container]
-        : [container, ...subject.pod.containers];
-      const sleep = Math.max(...delaying.map(hookSleepSeconds));
-      if (sleep >= standard.hookSeconds) continue;
-      const base = { ...inContainer(subject, container, ...hookPath), fix: setHook(name) };
-      if (hookSeconds(container) === undefined) {
+      const base = {
+        ...inContainer(subject, container, ...hookPath),
+        fix: sleepFix(container, wanted),
+        changes: lengthenSleeps(timingOf(subject), new Map([[name, wanted]])),
+      };
+      if (hookSleepSeconds(container) > sleep) {
+        yield {
+          ...base,
+          message: `The preStop hook of container "${name}" stops the server before it sleeps, while routes still send to it.`,
+        };
+      } else if (hookSeconds(container) === undefined) {
         yield {
           ...base,
           severity: 'warning',
-          message: `The manifest does not show that the preStop hook of container "${name}" waits ${standard.hookSeconds} s.`,
+          message: `The manifest does not show that the preStop hook of container "${name}" waits ${wanted} s.`,
           fix: `${base.fix}, or waive this rule if the hook does wait.`,
         };
       } else if (sleep > 0) {
         yield {
           ...base,
-          message: `Container "${name}" sleeps ${sleep} s before SIGTERM, and the standard asks for ${standard.hookSeconds} s.`,
+          message: `Container "${name}" sleeps ${sleep} s before SIGTERM, and ${asker} asks for ${wanted} s.`,
         };
       } else {
         yield {
@@ -50,19 +72,16 @@ export const hookOutlastsGrace: Rule = {
   id: 'hook-outlasts-grace',
   severity: 'error',
   reason: 'The grace period includes the preStop hook. A hook that uses it up leaves 2 s between SIGTERM and SIGKILL.',
-  traffic: false,
+  scope: 'pod',
   *check(subject) {
-    const grace = subject.pod.terminationGracePeriodSeconds ?? defaultGraceSeconds;
+    const grace = graceSecondsOf(subject.pod);
     for (const container of runningContainers(subject.pod)) {
       const sleep = hookSleepSeconds(container);
       if (sleep === 0 || sleep < grace) continue;
       yield {
         ...inContainer(subject, container, ...hookPath),
         message: `The preStop hook of container "${container.name}" sleeps ${sleep} s of a ${grace} s grace period, which leaves no time to drain.`,
-        fix:
-          sleep < standard.graceSeconds
-            ? `In the pod's spec, set terminationGracePeriodSeconds: ${standard.graceSeconds}`
-            : `Shorten the sleep. If routes do lag by ${sleep} s, raise the grace period to that plus the shutdown's time.`,
+        ...raiseGrace(subject),
       };
     }
   },
@@ -72,14 +91,14 @@ export const hookCannotRun: Rule = {
   id: 'hook-cannot-run',
   severity: 'warning',
   reason: 'When an exec hook cannot start, SIGTERM follows at once, and only an event says so.',
-  traffic: false,
+  scope: 'pod',
   *check(subject) {
     for (const container of runningContainers(subject.pod)) {
       const { name, image = '', lifecycle } = container;
       const program = lifecycle?.preStop?.exec?.command?.[0] ?? '';
       const base = {
         ...inContainer(subject, container, ...hookPath),
-        fix: setHook(name, Math.max(standard.hookSeconds, Math.ceil(hookSleepSeconds(container)))),
+        fix: setHook(name, Math.max(sleepSecondsFor(subject.lagMs), Math.ceil(hookSleepSeconds(container)))),
       };
       if (/\s/.test(program)) {
         yield {

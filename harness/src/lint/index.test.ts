@@ -2,16 +2,21 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { readManifests } from '../manifests/read/read.ts';
 import { findTarget } from '../manifests/target/target.ts';
-import { manifestsOf, object, service, workload } from '../manifests/testing/objects.ts';
+import { manifestsOf, object, service, toYaml, workload } from '../manifests/testing/objects.ts';
 import { InputError } from '../support/errors.ts';
 import { packagePath } from '../support/package.ts';
-import { lint } from './index.ts';
-import { sound } from './testing/sound.ts';
+import { applyChanges } from '../manifests/edit/apply-change.ts';
+import { lint, mendErrors } from './index.ts';
+import { probe, sound } from './testing/sound.ts';
 
 const broken = (...objects) => lint(manifestsOf(...objects)).findings.map(({ rule }) => rule);
 
 test("the sample's manifests are clean", async () => {
-  expect(lint(await readManifests([packagePath('k8s/order-service')]))).toEqual({ findings: [], waived: [] });
+  expect(lint(await readManifests([packagePath('k8s/order-service')]))).toMatchObject({
+    findings: [],
+    waived: [],
+    skipped: [],
+  });
 });
 
 test("the standard's own budget of 61 s fails, and the advice is to shrink a phase", () => {
@@ -30,7 +35,10 @@ test('rules about traffic need a Service, or a port where the input has no Servi
   expect(broken(workload({ container: { ports: [] } }), service())).toContain('R-SHUT-K8S-X1');
   expect(broken(workload(), service({ ports: [] }))).toContain('R-SHUT-K8S-X1');
   expect(broken(workload({ container: { ports: [] } }))).toEqual(['R-SHUT-K8S-X2']);
-  expect(broken(workload(), service({ app: 'other' }))).toEqual(['R-SHUT-K8S-X2']);
+  expect(
+    broken(workload(), ...sound({ name: 'other', services: [service({ name: 'other' })], budgets: [] }).slice(0, 2)),
+  ).not.toContain('R-SHUT-K8S-X1');
+  expect(broken(workload(), service({ app: 'misspelt' }))).toContain('R-SHUT-K8S-X1');
 });
 
 test('a rule reports once for each workload, and its worst case', () => {
@@ -41,7 +49,7 @@ test('a rule reports once for each workload, and its worst case', () => {
   expect(findings.filter(({ rule }) => rule === 'R-SHUT-K8S-X1')).toMatchObject([{ severity: 'error' }]);
 });
 
-test('patches and jobs are not workloads', () => {
+test("a patch is skipped, and a Job gets none of the standard's rules", () => {
   const { template } = workload().spec;
   expect(
     broken(object('apps/v1', 'Deployment', 'web', { template }), object('batch/v1', 'Job', 'a', { template })),
@@ -100,4 +108,83 @@ test('any value in any field is linted or refused, and never crashes', async () 
     }),
     { seed: 502, numRuns: 1500 },
   );
+});
+
+const { template } = workload({ pod: { terminationGracePeriodSeconds: 1 } }).spec;
+
+test.for([
+  ['argoproj.io/v1alpha1', 'Rollout', { template, strategy: { canary: {} } }],
+  ['apps.openshift.io/v1', 'DeploymentConfig', { template, selector: { app: 'web' } }],
+  ['apps/v1', 'ReplicaSet', { template }],
+  ['v1', 'ReplicationController', { template }],
+  ['example.test/v1', 'Fleet', { podTemplate: template }],
+])('the pod template of a %s %s is checked, at its own lines', ([apiVersion, kind, spec]) => {
+  const objects = [object(apiVersion, kind, 'web', spec), service()];
+  const { findings, checked } = lint(manifestsOf(...objects));
+  expect(checked).toEqual([{ kind, name: 'web', file: 'app.yaml', line: 1 }]);
+  expect(findings.slice(0, 3).map(({ rule }) => rule)).toEqual(['R-SHUT-K8S-1', 'R-SHUT-K8S-X1', 'R-SHUT-K8S-2']);
+  expect(toYaml(...objects).split('\n')[findings[0].line - 1]).toContain('terminationGracePeriodSeconds');
+});
+
+test('a Knative Service and a CronJob are checked, and not told to set what they cannot use', () => {
+  const pod = {
+    spec: { containers: [{ image: 'app:1', command: ['sh', '-c', 'a; b'], ports: [{ containerPort: 80 }] }] },
+  };
+  const named = { spec: { containers: [{ name: 'job', ...pod.spec.containers[0] }] } };
+  expect(
+    broken(
+      object('serving.knative.dev/v1', 'Service', 'a', { template: pod }),
+      object('batch/v1', 'CronJob', 'b', { jobTemplate: { spec: { template: named } } }),
+    ),
+  ).toEqual(['shell-as-pid-1', 'shell-as-pid-1']);
+});
+
+test("a mistake in a custom kind's template is refused at its line", () => {
+  const broken = structuredClone(template);
+  broken.spec.containers[0].ports = 'http';
+  expect(() => lint(manifestsOf(object('example.test/v1', 'Fleet', 'web', { template: broken })))).toThrow(
+    /app.yaml:\d+: .*ports must be a list/,
+  );
+});
+
+test.for([
+  ['Redis', { ports: [{ containerPort: 6379 }], readinessProbe: undefined, livenessProbe: undefined }, 6379],
+  [
+    'gRPC beside metrics',
+    {
+      ports: [
+        { name: 'metrics', containerPort: 1 },
+        { name: 'grpc', containerPort: 2 },
+      ],
+      readinessProbe: { grpc: { port: 2 } },
+      livenessProbe: undefined,
+    },
+    2,
+  ],
+  [
+    'HTTPS with one check for both',
+    {
+      readinessProbe: { httpGet: { ...probe('/up').httpGet, scheme: 'HTTPS' } },
+      livenessProbe: { httpGet: { ...probe('/up').httpGet, scheme: 'HTTPS' } },
+    },
+    8080,
+  ],
+])(
+  'the probe fix for %s asks only whether the serving port is open, and following it ends the error',
+  ([, container, port]) => {
+    const manifests = manifestsOf(...sound({ container, services: [service({ ports: [{ port }] })] }));
+    const errorsOf = (each) => lint(each).findings.filter(({ severity }) => severity === 'error');
+    expect(errorsOf(manifests)).toMatchObject([
+      { rule: 'R-SHUT-K8S-2', fix: expect.stringMatching(/^(?!.*(httpGet|metrics)).*tcpSocket/) },
+    ]);
+    const changes = mendErrors(manifests[0].object, manifests, 0).map(({ change }) => change);
+    expect(errorsOf(applyChanges(changes, manifests[0], manifests))).toEqual([]);
+  },
+);
+
+test('a rollout that a volume claim forbids is not simply told to surge', () => {
+  const pod = { volumes: [{ name: 'data', persistentVolumeClaim: { claimName: 'data' } }] };
+  const manifests = manifestsOf(...sound({ pod, spec: { strategy: { type: 'Recreate' } } }));
+  expect(lint(manifests).findings[0].fix).toMatch(/^First do without the claim data/);
+  expect(mendErrors(manifests[0].object, manifests, 0)).toEqual([]);
 });

@@ -1,21 +1,43 @@
 import type { V1Container, V1Probe } from '@kubernetes/client-node';
-import { findPort, probePort, rooted } from '../manifests/target/ports.ts';
+import { findPort, probePort, rooted, type PodPort } from '../manifests/target/ports.ts';
+import { startSeconds } from '../policy/policy.ts';
 import { standard } from '../policy/standard.ts';
+import { fieldLines } from '../support/flow-yaml.ts';
 import { inContainer } from './subjects.ts';
-import type { Rule } from './types.ts';
+import type { Rule, Violation } from './types.ts';
 
 type ProbeField = 'readinessProbe' | 'livenessProbe';
 
 const standardPaths = { readinessProbe: standard.readinessPath, livenessProbe: standard.livenessPath };
 const probeFields = Object.keys(standardPaths) as ProbeField[];
 
-function setProbes(container: V1Container, fields: ProbeField[]): string {
-  const [declared] = container.ports ?? [];
-  const probes = fields.map((field) => {
-    const port = container[field]?.httpGet?.port ?? declared?.name ?? declared?.containerPort ?? '<port>';
-    return `${field}: { httpGet: { path: ${standardPaths[field]}, port: ${port} } }`;
-  });
-  return `In container "${container.name}", set ${probes.join(' and ')}`;
+/** Whether the port accepts is the one check that every server passes, whatever it speaks and whichever paths it has. */
+function probePortInstead(
+  container: V1Container,
+  served: PodPort | undefined,
+  which: ProbeField[],
+): Pick<Violation, 'fix' | 'changes'> {
+  const { name, startupProbe, livenessProbe } = container;
+  if (!served)
+    return { fix: `Give container "${name}" a ${which.join(' and a ')} of its own, with a check that it can answer` };
+  const check = {
+    tcpSocket: {
+      port: served.container.ports?.find(({ containerPort }) => containerPort === served.port)?.name ?? served.port,
+    },
+  };
+  const fields: Record<string, unknown> = {};
+  if (which.includes('readinessProbe')) fields.readinessProbe = { ...check, periodSeconds: 2 };
+  if (which.includes('livenessProbe')) {
+    const { httpGet: _http, grpc: _grpc, exec: _exec, ...timing } = livenessProbe ?? {};
+    fields.livenessProbe = { ...check, ...timing };
+    // Or a first liveness probe would restart a server that is slow to start.
+    if (!livenessProbe && !startupProbe)
+      fields.startupProbe = { ...check, periodSeconds: 1, failureThreshold: startSeconds };
+  }
+  return {
+    fix: `In container "${name}", set ${fieldLines(fields).join(' and ')}`,
+    changes: [{ type: 'fields', container: name, fields }],
+  };
 }
 
 /** What a probe asks, whatever its timing and however its port is written. */
@@ -37,25 +59,45 @@ export const separateProbes: Rule = {
   severity: 'error',
   reason:
     'Readiness and liveness are separate probes. A pod that drains, or has lost its database, is not ready and still alive.',
-  traffic: true,
+  scope: 'traffic',
   *check(subject) {
-    for (const container of subject.serving) {
+    for (const [container, port] of subject.serving) {
       const { name, readinessProbe, livenessProbe } = container;
-      const missing = probeFields.filter((field) => !container[field]);
-      const odd = probeFields.filter((field) => container[field]?.httpGet?.path !== standardPaths[field]);
-      const fix = setProbes(container, odd);
       if (!readinessProbe || !livenessProbe) {
+        const missing = probeFields.filter((field) => !container[field]);
         const message = `Container "${name}" has no ${missing.join(' and no ')}.`;
-        yield { ...inContainer(subject, container), message, fix: setProbes(container, missing) };
-      } else if (question(container, readinessProbe) === question(container, livenessProbe)) {
-        const message = `Container "${name}" has one check for readiness and liveness, so whatever makes it unready also restarts it.`;
-        yield { ...inContainer(subject, container, 'livenessProbe'), message, fix: setProbes(container, probeFields) };
+        yield { ...inContainer(subject, container), message, ...probePortInstead(container, port, missing) };
+        continue;
+      }
+      const ofLiveness = {
+        ...inContainer(subject, container, 'livenessProbe'),
+        ...probePortInstead(container, port, ['livenessProbe']),
+      };
+      const isSame = question(container, readinessProbe) === question(container, livenessProbe);
+      // An open port stays open when a dependency is lost, so that check restarts nothing.
+      if (isSame && !livenessProbe.tcpSocket) {
+        yield {
+          ...ofLiveness,
+          message: `Container "${name}" has one check for readiness and liveness, so whatever makes it unready also restarts it.`,
+        };
       } else if (/\bread(yz?|iness)$/.test(livenessProbe.httpGet?.path ?? '')) {
-        const message = `The liveness probe of container "${name}" asks a readiness endpoint, so a lost database restarts it.`;
-        yield { ...inContainer(subject, container, 'livenessProbe'), message, fix };
-      } else if (odd[0]) {
-        const message = `The probes of container "${name}" are separate, but not on the standard's paths.`;
-        yield { ...inContainer(subject, container, odd[0]), severity: 'warning', message, fix };
+        yield {
+          ...ofLiveness,
+          message: `The liveness probe of container "${name}" asks a readiness endpoint, so a lost database restarts it.`,
+        };
+      } else if (subject.scope === 'stateless') {
+        const odd = probeFields.find(
+          (field) => (container[field]!.httpGet?.path ?? standardPaths[field]) !== standardPaths[field],
+        );
+        if (!odd && !isSame) continue;
+        yield {
+          ...inContainer(subject, container, odd ?? 'readinessProbe'),
+          severity: 'warning',
+          message: odd
+            ? `The probes of container "${name}" are separate, but not on the standard's paths.`
+            : `The probes of container "${name}" only check that its port is open.`,
+          fix: `Keep them until the service itself answers on ${standard.readinessPath} and ${standard.livenessPath}, or waive this rule`,
+        };
       }
     }
   },
@@ -65,15 +107,16 @@ export const noReadinessProbe: Rule = {
   id: 'no-readiness-probe',
   severity: 'error',
   reason: 'With no readiness probe, a pod gets traffic as soon as its process starts.',
-  traffic: true,
+  scope: 'traffic',
+  partOf: separateProbes.id,
   *check(subject) {
-    for (const container of subject.serving) {
+    for (const [container, port] of subject.serving) {
       // A startup probe also holds traffic back until the container answers.
       if (container.readinessProbe || container.startupProbe) continue;
       yield {
         ...inContainer(subject, container),
         message: `Container "${container.name}" has no readiness probe, so a new pod gets traffic before it listens.`,
-        fix: setProbes(container, ['readinessProbe']),
+        ...probePortInstead(container, port, ['readinessProbe']),
       };
     }
   },

@@ -1,37 +1,55 @@
 import { placeOf } from '../manifests/fields.ts';
+import { builtInKind } from '../manifests/kinds.ts';
 import { minimumField, mostReplicas, resolveShare } from '../manifests/target/replicas.ts';
 import { plural } from '../support/text.ts';
+import { fieldLines } from '../support/flow-yaml.ts';
+import { surgeStrategy } from '../policy/policy.ts';
 import { standard } from '../policy/standard.ts';
 import type { Rule, Subject, Violation } from './types.ts';
 
-function setStrategy(field: string, replicas = 1): string {
-  const surge = replicas >= standard.manyReplicas ? '25%' : 1;
-  return `Set ${field}: { type: RollingUpdate, rollingUpdate: { maxSurge: ${surge}, maxUnavailable: 0 } }`;
+/** Two pods of one workload must be able to run at once. */
+const afterClaim = (claim: string, fix: string): string =>
+  `First do without the claim ${claim}, or make it ReadWriteMany: a second pod may be unable to mount it. Then: ${fix}`;
+
+function setStrategy(
+  field: string,
+  { manifest, replicas, exclusiveClaim }: Subject,
+): Pick<Violation, 'fix' | 'changes'> {
+  const { kind, spec } = manifest.object;
+  if ((kind as string) === 'DeploymentConfig') return { fix: 'Set strategy: { type: Rolling }' };
+  const strategy = surgeStrategy(replicas);
+  // A surge that is already wide enough stays.
+  const { maxSurge = 0 } = (spec.strategy ?? spec.updateStrategy)?.rollingUpdate ?? {};
+  const pods = (share: number | string): number => resolveShare(share, replicas || 1, Math.ceil);
+  if (pods(maxSurge) >= pods(strategy.rollingUpdate.maxSurge)) strategy.rollingUpdate.maxSurge = maxSurge;
+  const fields = { [field]: strategy };
+  const fix = `Set ${fieldLines(fields)[0]}`;
+  return exclusiveClaim ? { fix: afterClaim(exclusiveClaim, fix) } : { fix, changes: [{ type: 'fields', fields }] };
 }
 
 export const rollingUpdate: Rule = {
   id: 'R-SHUT-K8S-3',
   severity: 'error',
   reason: 'A rollout starts a new pod before it stops an old one, so the ready pods never fall below the replicas.',
-  traffic: true,
+  scope: 'stateless',
   check(subject) {
-    const { kind } = subject.manifest.object;
-    // A StatefulSet cannot surge: each pod must end before its successor can take its name.
-    if (kind === 'StatefulSet') return [];
-    return kind === 'Deployment' ? deploymentRollout(subject) : daemonSetRollout(subject);
+    const kind = builtInKind(subject.manifest.object);
+    // A StatefulSet cannot surge, since each pod must end before its successor takes its name. Other kinds have their own ways.
+    return kind === 'Deployment' ? deploymentRollout(subject) : kind === 'DaemonSet' ? daemonSetRollout(subject) : [];
   },
 };
 
-function* deploymentRollout({ manifest, autoscaler, replicas = 1 }: Subject): Generator<Violation> {
+function* deploymentRollout(subject: Subject): Generator<Violation> {
+  const { manifest, autoscaler, replicas = 1 } = subject;
   const { type = 'RollingUpdate', rollingUpdate: written = {} } = manifest.object.spec.strategy ?? {};
   const { maxSurge = '25%', maxUnavailable = '25%' } = written;
   const violation = (path: string[], message: string): Violation => ({
     ...placeOf(manifest, ['spec', 'strategy', ...path]),
     message,
-    fix: setStrategy('strategy', replicas),
+    ...setStrategy('strategy', subject),
   });
   if (type !== 'RollingUpdate')
-    return yield violation(['type'], `The strategy is ${type}, and the standard asks for RollingUpdate.`);
+    return yield violation(['type'], `The strategy is ${type}, which leaves no pod to answer during a deploy.`);
 
   // A percentage that rounds down to 0 today stops doing so when the autoscaler adds pods.
   const most = mostReplicas(manifest.object, autoscaler?.object);
@@ -58,7 +76,8 @@ function* deploymentRollout({ manifest, autoscaler, replicas = 1 }: Subject): Ge
   }
 }
 
-function* daemonSetRollout({ manifest, pod }: Subject): Generator<Violation> {
+function* daemonSetRollout(subject: Subject): Generator<Violation> {
+  const { manifest, pod } = subject;
   // Two pods cannot hold one port of a node, so a surge would never become ready.
   if (pod.hostNetwork || pod.containers.some(({ ports }) => ports?.some(({ hostPort }) => hostPort))) return;
   const { type, rollingUpdate: { maxSurge = 0, maxUnavailable = 1 } = {} } = manifest.object.spec.updateStrategy ?? {};
@@ -68,7 +87,7 @@ function* daemonSetRollout({ manifest, pod }: Subject): Generator<Violation> {
   yield {
     ...placeOf(manifest, ['spec', 'updateStrategy']),
     message: "An update stops each node's pod before it starts the new one.",
-    fix: setStrategy('updateStrategy'),
+    ...setStrategy('updateStrategy', subject),
   };
 }
 
@@ -76,13 +95,15 @@ export const recreate: Rule = {
   id: 'recreate-strategy',
   severity: 'error',
   reason: 'Recreate stops every pod before it starts a new one, so each deploy is an outage.',
-  traffic: true,
-  *check({ manifest, replicas }) {
+  scope: 'stateless',
+  partOf: rollingUpdate.id,
+  *check(subject) {
+    const { manifest } = subject;
     if (manifest.object.spec.strategy?.type !== 'Recreate') return;
     yield {
       ...placeOf(manifest, ['spec', 'strategy', 'type']),
       message: 'Recreate leaves no pod to answer during a deploy.',
-      fix: setStrategy('strategy', replicas),
+      ...setStrategy('strategy', subject),
     };
   },
 };
@@ -91,14 +112,15 @@ export const singleReplica: Rule = {
   id: 'single-replica',
   severity: 'warning',
   reason: 'When the only pod is deleted or evicted, nothing answers until its replacement is ready.',
-  traffic: true,
-  *check({ manifest, autoscaler, replicas }) {
+  scope: 'stateless',
+  *check({ manifest, autoscaler, replicas, exclusiveClaim }) {
     if (replicas !== 1) return;
     const field = autoscaler ? minimumField(autoscaler.object) : 'replicas';
+    const fix = `Set ${field}: 2, or more`;
     yield {
       ...placeOf(autoscaler ?? manifest, ['spec', field]),
       message: `${autoscaler ? 'The autoscaler may leave' : 'There is'} only one pod, and losing it is an outage.`,
-      fix: `Set ${field}: 2, or more`,
+      fix: exclusiveClaim ? afterClaim(exclusiveClaim, fix) : fix,
     };
   },
 };

@@ -10,6 +10,10 @@ const hook = (...command) => ({ lifecycle: { preStop: { exec: { command } } } })
 const rollout = (replicas, ...shares) => ({ spec: { replicas, strategy: strategy(...shares) } });
 const budget = (phases) => ({ annotations: { 'no502.dev/shutdown-budget': phases } });
 const shell = (script, program = 'sh') => ({ container: { command: [program, '-c'], args: [script] } });
+const behindNlb = (more) => ({ services: [service({ loadBalancerClass: 'service.k8s.aws/nlb' })], ...more });
+const waiving = (id) => ({ annotations: { [`no502.dev/waive-${id}`]: 'why' } });
+const redis = { container: { ports: [{ containerPort: 6379 }] }, services: [service({ ports: [{ port: 6379 }] })] };
+const published = (more) => service({ publishNotReadyAddresses: true, ...more });
 const pdb = (spec) => ({ budgets: [disruptionBudget(spec)] });
 const scaled = (minReplicas, maxReplicas) => ({
   others: [
@@ -28,8 +32,14 @@ const cases = {
       [grace(45), 'error', 'Seconds: 45'],
       [grace(0), 'error', 'Seconds: 0'],
       [grace(120), 'warning', 'Seconds: 120'],
+      [behindNlb(grace(146)), 'error', 'Seconds: 146'],
     ],
-    keeps: [grace(undefined), grace(30)],
+    keeps: [
+      grace(undefined),
+      grace(30),
+      behindNlb(grace(150)),
+      { ...grace(150), container: { lifecycle: sleep(120) } },
+    ],
   },
   'R-SHUT-K8S-X2': {
     breaks: [
@@ -44,10 +54,19 @@ const cases = {
       [{ container: { lifecycle: sleep(0) } }, 'error', 'preStop:'],
       [{ container: hook('sleep', '5') }, 'error', 'preStop:'],
       [{ container: hook('/drain') }, 'warning', 'preStop:'],
+      [behindNlb({ container: { lifecycle: sleep(120) } }), 'error', 'preStop:'],
+      ...['nginx -s quit', 'kill -QUIT 1', 'pkill java', 'curl localhost:15000/quitquitquit'].map((stop) => [
+        { container: hook('sh', '-c', `${stop}; sleep 10`) },
+        'error',
+        'preStop:',
+      ]),
     ],
     keeps: [
       { container: hook('/bin/sh', '-c', 'sleep 10; nginx -s quit') },
       { container: { lifecycle: sleep(30) } },
+      { container: hook('sh', '-c', 'touch /tmp/draining; kill -USR2 1; sleep 10') },
+      behindNlb({ container: { lifecycle: sleep(122) } }),
+      { container: { lifecycle: undefined, ports: [{ name: 'metrics', containerPort: 8080 }] } },
       { sidecar: { ports: [{ name: 'metrics', containerPort: 9100 }] }, services: [] },
     ],
   },
@@ -63,7 +82,17 @@ const cases = {
       [{ container: { livenessProbe: probe('/readyz') } }, 'error', 'livenessProbe:'],
       [{ container: { readinessProbe: probe('/readyz') } }, 'warning', 'readinessProbe:'],
     ],
-    keeps: [],
+    keeps: [
+      { container: { readinessProbe: { grpc: { port: 1, service: 'ready' } }, livenessProbe: { grpc: { port: 1 } } } },
+      {
+        ...redis,
+        container: {
+          ...redis.container,
+          readinessProbe: { exec: { command: ['ping'] } },
+          livenessProbe: { tcpSocket: { port: 6379 } },
+        },
+      },
+    ],
   },
   'R-SHUT-K8S-3': {
     breaks: [
@@ -77,6 +106,7 @@ const cases = {
     ],
     keeps: [
       rollout(3),
+      { ...redis, spec: { strategy: { type: 'Recreate' } } },
       rollout(3, '1%', '0%'),
       rollout(49, 1, 0),
       rollout(50, '25%', 0),
@@ -142,19 +172,58 @@ const cases = {
     ],
   },
   'no-readiness-probe': {
-    breaks: [[{ container: { readinessProbe: undefined } }, 'error', '- name: app']],
-    keeps: [{ container: { readinessProbe: undefined, startupProbe: probe('/') } }],
+    breaks: [[{ container: { readinessProbe: undefined }, ...waiving('R-SHUT-K8S-2') }, 'error', '- name: app']],
+    keeps: [
+      { container: { readinessProbe: undefined } },
+      { container: { readinessProbe: undefined, startupProbe: probe('/') } },
+    ],
   },
   'recreate-strategy': {
-    breaks: [[{ spec: { strategy: { type: 'Recreate' } } }, 'error', 'type: Recreate']],
-    keeps: [{ spec: { strategy: { type: 'Recreate' } }, services: [service({ app: 'other' })] }],
+    breaks: [[{ spec: { strategy: { type: 'Recreate' } }, ...waiving('R-SHUT-K8S-3') }, 'error', 'type: Recreate']],
+    keeps: [{ spec: { strategy: { type: 'Recreate' } } }, { ...redis, spec: { strategy: { type: 'Recreate' } } }],
+  },
+  'service-selects-nothing': {
+    breaks: [
+      [{ services: [service({ app: 'wbe' })] }, 'error', 'selector:'],
+      [{ services: [service({ name: 'front', app: 'wbe' })] }, 'error', 'selector:'],
+      [{ services: [service(), service({ name: 'operated' })] }, 'warning', 'selector:'],
+    ],
+    keeps: [{ others: [service({ name: 'outside', selector: undefined })] }],
+  },
+  'dead-target-port': {
+    breaks: [
+      [{ services: [service({ ports: [{ port: 80, targetPort: 'htpp' }] })] }, 'error', 'targetPort: htpp'],
+      [{ services: [service({ ports: [{ port: 80, targetPort: 3000 }] })] }, 'error', 'targetPort: 3000'],
+      [
+        { services: [service({ ports: [{ port: 8080 }, { port: 81, targetPort: 3000 }] })] },
+        'warning',
+        'targetPort: 3000',
+      ],
+    ],
+    keeps: [
+      { container: { ports: [] } },
+      { container: { readinessProbe: probe('/', 3000) }, services: [service({ ports: [{ port: 3000 }] })] },
+    ],
+  },
+  'publishes-unready-pods': {
+    breaks: [
+      [{ services: [published()] }, 'error', 'publishNotReadyAddresses'],
+      [{ services: [published({ clusterIP: 'None' })] }, 'warning', 'publishNotReadyAddresses'],
+    ],
+    keeps: [{ others: [published({ name: 'peers', app: 'web', clusterIP: 'None' })] }],
   },
   'single-replica': {
     breaks: [
       [{ spec: { replicas: undefined } }, 'warning', 'spec:'],
       [scaled(1, 3), 'warning', 'minReplicas: 1'],
     ],
-    keeps: [{ spec: { replicas: 0 } }, { spec: { replicas: 1 }, ...scaled(2, 3) }, { kind: 'DaemonSet' }],
+    keeps: [
+      { ...redis, spec: { replicas: 1 } },
+      { container: { image: 'bitnami/postgresql:17' }, spec: { replicas: 1 } },
+      { spec: { replicas: 0 } },
+      { spec: { replicas: 1 }, ...scaled(2, 3) },
+      { kind: 'DaemonSet' },
+    ],
   },
   'no-disruption-budget': {
     breaks: [

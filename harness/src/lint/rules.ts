@@ -5,6 +5,7 @@ import { defaultGrace, standardGrace } from './grace.ts';
 import { hookCannotRun, hookOutlastsGrace, preStopSleep } from './hooks.ts';
 import { noReadinessProbe, separateProbes } from './probes.ts';
 import { recreate, rollingUpdate, singleReplica } from './rollout.ts';
+import { deadTargetPort, publishesUnready, selectsNothing } from './services.ts';
 import type { Rule } from './types.ts';
 import { badAnnotation } from './waivers.ts';
 
@@ -17,6 +18,9 @@ const ofOurOwn = [
   sidecarOrder,
   noReadinessProbe,
   recreate,
+  selectsNothing,
+  deadTargetPort,
+  publishesUnready,
   singleReplica,
   noDisruptionBudget,
   blockingDisruptionBudget,

@@ -1,60 +1,85 @@
-import type { V1Container, V1PodSpec, V1ServicePort } from '@kubernetes/client-node';
-import { narrow } from '../manifests/target/choose.ts';
+import type { V1Container, V1PersistentVolumeClaim } from '@kubernetes/client-node';
 import { placeOf } from '../manifests/fields.ts';
-import { isService, isWorkload, ofKind } from '../manifests/kinds.ts';
+import { groupOf, isService, ofKind } from '../manifests/kinds.ts';
 import { containerPath } from '../manifests/pods.ts';
-import { declaredPorts, findPort, isAuxiliary, targetPortOf, type PodPort } from '../manifests/target/ports.ts';
-import { autoscalersIn, fewestReplicas, scales } from '../manifests/target/replicas.ts';
-import { selectedBy, servicesByWorkload } from '../manifests/target/selectors.ts';
+import { autoscalersIn, exclusiveClaim, fewestReplicas, scales } from '../manifests/target/replicas.ts';
+import { lagPresetOf, routesIn, routesTo } from '../manifests/target/routes.ts';
+import { selectedBy, serviceSelector } from '../manifests/target/selectors.ts';
+import { lagPresets } from '../manifests/lag.ts';
 import type { Manifest, Path, Place, Service, Workload } from '../manifests/types.ts';
-import type { DisruptionBudget, Subject } from './types.ts';
+import { entrancesTo, isDatastore, servingContainers } from './serving.ts';
+import { strayServicesOf } from './stray-services.ts';
+import type { DisruptionBudget, Scope, Subject } from './types.ts';
 
-export function subjectsOf(manifests: Manifest[]): Subject[] {
-  const workloads = manifests.filter(isWorkload);
-  const services = manifests.some(isService)
-    ? servicesByWorkload([...workloads, ...distinctServices(manifests)])
-    : undefined;
+/** `lagMs` stands in for the lag that the manifests imply. */
+export function subjectsOf(workloads: Manifest<Workload>[], manifests: Manifest[], lagMs?: number): Subject[] {
+  const objects = workloads.map(({ object }) => object);
+  const routes = routesIn(manifests);
+  const routesByService = Map.groupBy(routes, ({ service }) => service);
+  const allServices = distinctServices(manifests, new Set(routesByService.keys()));
+  const servicesOf = selectedBy(objects, allServices, serviceSelector);
+  const straysOf = strayServicesOf(allServices, servicesOf);
   const autoscalers = Map.groupBy(autoscalersIn(manifests), ({ object }) => object.spec?.scaleTargetRef?.name);
+  const claims = ofKind<V1PersistentVolumeClaim>(manifests, 'PersistentVolumeClaim');
   const budgets = ofKind<DisruptionBudget>(manifests, 'PodDisruptionBudget');
-  const budgetsOf = selectedBy(
-    workloads.map(({ object }) => object),
-    budgets,
-    ({ spec }) => spec?.selector,
-  );
+  const budgetsOf = selectedBy(objects, budgets, ({ spec }) => spec?.selector);
   const tallies = new Map(budgets.map((manifest) => [manifest, { manifest, pods: 0 }]));
+
   return workloads.map((manifest) => {
     const { object } = manifest;
     const autoscaler = autoscalers.get(object.metadata.name)?.find((each) => scales(each.object, object));
-    const replicas = fewestReplicas(object, autoscaler?.object);
+    const replicas = hasReplicas(object) ? fewestReplicas(object, autoscaler?.object) : undefined;
     const covering = budgetsOf.get(object)!.map((budget) => tallies.get(budget)!);
     for (const tally of covering) tally.pods += replicas ?? 0;
-    const serving = servingContainers(object, services?.get(object));
-    return { manifest, pod: object.spec.template.spec, serving, autoscaler, replicas, budgets: covering };
+
+    const [services, strayServices] = [servicesOf.get(object)!, straysOf.get(object) ?? []];
+    // A Service that was meant for it still shows how it is used.
+    const meant = [...services, ...strayServices.flatMap(({ service, isMeant }) => (isMeant ? service : []))];
+    const ownRoutes = meant.flatMap((service) => routesByService.get(service.object.metadata.name) ?? []);
+    const shown = allServices.length > 0 ? meant : undefined;
+    const entrances = entrancesTo(object, shown, ownRoutes);
+    const serving = servingContainers(object, shown, entrances);
+    const presets = meant.flatMap((service) => lagPresetOf(service.object, routesTo(ownRoutes, service.object)) ?? []);
+    const scope: Scope = !isLongRunning(object, services)
+      ? 'pod'
+      : serving.size === 0
+        ? 'long-running'
+        : isDatastore(serving.keys(), entrances)
+          ? 'traffic'
+          : 'stateless';
+    return {
+      manifest,
+      scope,
+      pod: object.spec.template.spec,
+      serving,
+      services,
+      strayServices,
+      lagMs: lagMs ?? Math.max(0, ...presets.map((preset) => lagPresets[preset] * 1000)),
+      autoscaler,
+      replicas,
+      exclusiveClaim: exclusiveClaim(object, claims),
+      budgets: covering,
+    };
   });
 }
 
+const hasReplicas = ({ kind, spec }: Workload): boolean =>
+  spec.replicas !== undefined ||
+  /^(Deployment(Config)?|StatefulSet|ReplicaSet|ReplicationController|Rollout)$/.test(kind);
+
+/** A Job ends by itself. Knative writes its pods' hook and grace period, and refuses a manifest that does. */
+function isLongRunning(object: Workload, services: unknown[]): boolean {
+  const { restartPolicy = 'Always' } = object.spec.template.spec;
+  if (object.kind.endsWith('Job') || restartPolicy !== 'Always' || groupOf(object) === 'serving.knative.dev')
+    return false;
+  return (object.kind as string) !== 'Pod' || services.length > 0;
+}
+
 /** Services that differ only in name say nothing new, and each would be followed into every pod that it selects. */
-function distinctServices(manifests: Manifest[]): Iterable<Manifest> {
-  const gist = ({ metadata, spec }: Service): string => JSON.stringify([metadata.namespace, spec]);
-  return new Map(manifests.filter(isService).map((service) => [gist(service.object), service])).values();
-}
-
-/** `services` is undefined when the input has none at all. Then a declared port stands for one. */
-function servingContainers(workload: Workload, services: Manifest<Service>[] | undefined): V1Container[] {
-  const { spec } = workload.spec.template;
-  const ports = services
-    ? services.flatMap(({ object }) => object.spec?.ports ?? []).flatMap((port) => behind(spec, port) ?? [])
-    : declaredPorts(spec);
-  // An exporter beside the server needs no hook and no probes of its own.
-  const containers = narrow(ports, [({ name }) => !isAuxiliary(name)]).map(({ container }) => container);
-  if (containers.length > 0) return [...new Set(containers)];
-  // A Service with no ports, or ports that are all UDP.
-  return spec.containers.filter(({ ports }) => (services ? services.length : ports?.length)).slice(0, 1);
-}
-
-function behind(spec: V1PodSpec, servicePort: V1ServicePort): PodPort | undefined {
-  const podPort = findPort(spec, targetPortOf(servicePort));
-  return podPort && { ...podPort, name: podPort.name ?? servicePort.name };
+function distinctServices(manifests: Manifest[], routed: Set<string | undefined>): Manifest<Service>[] {
+  const gist = ({ metadata: { name, namespace, annotations }, spec }: Service): string =>
+    JSON.stringify([routed.has(name) && name, namespace, annotations, spec]);
+  return [...new Map(manifests.filter(isService).map((service) => [gist(service.object), service])).values()];
 }
 
 export const inPod = ({ manifest }: Subject, ...path: Path): Place =>

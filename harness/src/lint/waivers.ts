@@ -12,7 +12,7 @@ export const badAnnotation = (rules: Rule[]): Rule => ({
   id: 'bad-annotation',
   severity: 'warning',
   reason: 'A misspelt annotation, or a waiver with no reason, has no effect.',
-  traffic: false,
+  scope: 'pod',
   *check({ manifest }) {
     for (const annotation of annotationsOf(manifest)) {
       const { name, value, place } = annotation;

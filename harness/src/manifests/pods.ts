@@ -33,3 +33,7 @@ export function containerPath(spec: Partial<V1PodSpec>, container: V1Container):
   const index = spec.containers?.indexOf(container) ?? -1;
   return index >= 0 ? ['containers', index] : ['initContainers', spec.initContainers?.indexOf(container) ?? -1];
 }
+
+export const defaultGraceSeconds = 30;
+
+export const graceSecondsOf = (spec: V1PodSpec): number => spec.terminationGracePeriodSeconds ?? defaultGraceSeconds;

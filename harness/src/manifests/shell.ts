@@ -15,6 +15,8 @@ export interface Step {
   words: string[];
   /** The operator that follows: `;` (a new line too), `&&`, `||`, `|`, `&`, or nothing at the end. */
   operator: string;
+  /** Where its first word is in the script. */
+  start: number;
 }
 
 const token =
@@ -24,11 +26,22 @@ const token =
 export function stepsOf(script: string): Step[] {
   const steps: Step[] = [];
   let words: string[] = [];
-  for (const [, operator, word] of script.matchAll(token)) {
-    if (word) words.push(word);
+  let start = 0;
+  for (const { 1: operator, 2: word, index } of script.matchAll(token)) {
+    if (word && words.push(word) === 1) start = index;
     if (!operator || words.length === 0) continue;
-    steps.push({ words, operator: operator.replace('\n', ';') });
+    steps.push({ words, operator: operator.replace('\n', ';'), start });
     words = [];
   }
-  return words.length > 0 ? [...steps, { words, operator: '' }] : steps;
+  return words.length > 0 ? [...steps, { words, operator: '', start }] : steps;
+}
+
+/** The script with `exec` before the last command that runs one of `programs`, unless that is piped or in the background. */
+export function withExec(script: string, programs: string[]): string {
+  const steps = stepsOf(script);
+  const index = steps.findLastIndex(({ words }) => programs.includes(programName(words[0])));
+  const step = steps[index];
+  const loops = steps.some(({ words }) => /^(while|until|for)$/.test(words[0]!));
+  if (!step || loops || ['|', '&'].includes(step.operator) || steps[index - 1]?.operator === '|') return script;
+  return `${script.slice(0, step.start)}exec ${script.slice(step.start)}`;
 }

@@ -1,4 +1,5 @@
 import type { V1LabelSelector, V1ObjectMeta, V1PodTemplateSpec, V1Service } from '@kubernetes/client-node';
+import type { LagPreset } from './lag.ts';
 
 /** An object as the user wrote it. It reaches the server with every field, so it is never put through a model. */
 export interface KubeObject {
@@ -22,6 +23,10 @@ export interface Manifest<T extends KubeObject = KubeObject> {
   lineOf(path: Path): number;
   /** Where a kustomize patch sets the field at `path`, overriding `file`. */
   patchedAt?(path: Path): Place | undefined;
+  /** The chart that it was rendered from. */
+  chart?: string;
+  /** The kustomization that built it, and the object in a file that sets a field of it, if any does. */
+  builtBy?: { file: string; writerOf(path: Path): { file: string; object: KubeObject } | undefined };
 }
 
 export interface Strategy {
@@ -70,6 +75,8 @@ export interface Target extends ServedPort {
   replicas: number | undefined;
   /** Autoscalers of the workload, which a run leaves out. */
   autoscalers: Manifest[];
+  /** A volume claim that a second pod may be unable to mount. */
+  exclusiveClaim?: string;
   /** The other ports that take users' traffic. */
   otherPorts: ServedPort[];
   portsLeftOut: PortLeftOut[];
@@ -86,8 +93,3 @@ export interface HttpEndpoint {
   path: string;
   tls: boolean;
 }
-
-/** How long routes keep sending to a deleted pod, in seconds, from users' public reports. */
-export const lagPresets = { 'ingress-nginx': 5, 'aws-alb': 25, gke: 40, 'aws-nlb': 120 };
-
-export type LagPreset = keyof typeof lagPresets;

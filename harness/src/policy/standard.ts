@@ -2,10 +2,10 @@
 export const standard = {
   graceSeconds: 60,
   hookSeconds: 10,
+  /** The timeout of the drain of requests. */
+  drainSeconds: 25,
   livenessPath: '/health/live',
   readinessPath: '/health/ready',
   /** From this many replicas up, the surge is a quarter of them. */
   manyReplicas: 50,
 };
-
-export const defaultGraceSeconds = 30;

@@ -16,7 +16,7 @@ const finding = {
 const pipe = new PassThrough();
 
 test('shows each finding with its place and fix, and each waiver with its reason', () => {
-  const result = { findings: [finding], waived: [{ ...finding, reason: 'Known' }] };
+  const result = { findings: [finding], waived: [{ ...finding, reason: 'Known' }], checked: [{}, {}], skipped: [] };
   expect(formatFindings(result, pipe).split('\n')).toEqual([
     'error    k8s/web.yaml:7  web  a-rule',
     '         Wrong.',
@@ -28,7 +28,7 @@ test('shows each finding with its place and fix, and each waiver with its reason
     '',
     '',
   ]);
-  expect(formatLintSummary(result, 2, pipe)).toBe('✗ 2 workloads checked: 1 error, 0 warnings, 1 waived\n');
+  expect(formatLintSummary(result, pipe)).toBe('✗ 2 workloads checked: 1 error, 0 warnings, 1 waived\n');
 });
 
 test("a manifest's text adds no line, escape or command", async () => {
@@ -38,7 +38,9 @@ test("a manifest's text adds no line, escape or command", async () => {
   await fc.assert(
     fc.property(text, (each) => {
       const odd = { ...finding, file: `a${each}`, workload: each, message: `A${each}`, fix: each, reason: each };
-      const lines = (formatFindings({ findings: [odd], waived: [odd] }, pipe) + githubAnnotations([odd])).split('\n');
+      const lines = (
+        formatFindings({ findings: [odd], waived: [odd], skipped: [] }, pipe) + githubAnnotations([odd])
+      ).split('\n');
       expect(lines).toHaveLength(10);
       expect(lines.join('')).not.toMatch(/[\p{Cc}\u202E]|##\[/u);
     }),

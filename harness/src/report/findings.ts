@@ -2,9 +2,9 @@ import type { Finding, LintResult } from '../lint/index.ts';
 import { asText, plural } from '../support/text.ts';
 import { painter } from './layout.ts';
 
-/** The findings and the waivers, for people, coloured if `stream` takes colour. Empty when there are none. */
+/** The findings, the waivers and what was skipped, for people, coloured if `stream` takes colour. Empty when there are none. */
 export function formatFindings(
-  { findings, waived }: LintResult,
+  { findings, waived, skipped }: LintResult,
   stream: NodeJS.WritableStream = process.stdout,
 ): string {
   const paint = painter(stream);
@@ -22,12 +22,14 @@ export function formatFindings(
       entry(finding.severity === 'error' ? error : warning, finding, `${fixLabel}  ${asText(finding.fix)}`),
     ),
     ...waived.map((finding) => entry(excused, finding, `${reasonLabel}  ${asText(finding.reason)}`)),
+    ...skipped.map(
+      ({ file, line, kind, name, reason }) => `skipped  ${asText(`${file}:${line}  ${kind} ${name}`)} ${reason}.\n\n`,
+    ),
   ].join('');
 }
 
 export function formatLintSummary(
-  { findings, waived }: LintResult,
-  workloads: number,
+  { findings, waived, checked }: LintResult,
   stream: NodeJS.WritableStream = process.stdout,
 ): string {
   const paint = painter(stream);
@@ -35,5 +37,5 @@ export function formatLintSummary(
   const counts = [plural(errors, 'error'), plural(findings.length - errors, 'warning')];
   if (waived.length > 0) counts.push(`${waived.length} waived`);
   const mark = errors > 0 ? paint('red', '✗') : paint('green', '✓');
-  return `${mark} ${plural(workloads, 'workload')} checked: ${counts.join(', ')}\n`;
+  return `${mark} ${plural(checked.length, 'workload')} checked: ${counts.join(', ')}\n`;
 }

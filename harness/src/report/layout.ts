@@ -22,7 +22,7 @@ export function table(rows: string[][]): string[] {
   );
 }
 
-/** Lines that start with a space are YAML, and are kept whole. */
+/** Lines that start with a space are code, and are kept whole. */
 const wrap = (text: string, width: number): string[] =>
   text
     .split('\n')

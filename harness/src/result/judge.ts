@@ -12,7 +12,8 @@ import type { ScenarioResult } from './result.ts';
 export function judge(timeline: Timeline): ScenarioResult {
   const findings = findingsOf(timeline);
   const { shutdowns, decision, firstFaultAt } = findings;
-  const { verdict, causes } = againstExpectation({ verdict: decision.verdict, causes: diagnose(findings) }, findings);
+  const diagnosed = diagnose(findings).map(({ id, evidence, fix }) => ({ id, evidence, fix }));
+  const { verdict, causes } = againstExpectation({ verdict: decision.verdict, causes: diagnosed }, findings);
   const requests = countRequests(findings);
   const coverage = coverageOf(findings, requests);
   const ledger = timeline.last('ledger');

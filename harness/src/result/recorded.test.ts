@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { departure } from '../../../scenarios/tests/testing/cases.ts';
+import { asWritten, isDefective, twinOf } from '../../../scenarios/tests/testing/twins.ts';
 import { Timeline } from '../timeline/timeline.ts';
 import { judge } from './judge.ts';
 import { cases, recordedEntries } from './testing/recordings.ts';
@@ -13,7 +14,7 @@ test.for(cases)('a real run of $name is judged $verdict', (known) => {
 /** Each case has one defect. These do their harm through another cause. */
 const consequences = {
   'hook-failed': ['routing-lag'],
-  'liveness-killed': ['rollout-stuck'],
+  'liveness-killed': ['rollout-stuck', 'unhealthy-baseline'],
   crashed: ['requests-cut', 'rollout-stuck'],
 };
 
@@ -33,4 +34,18 @@ test.for(cases)('a late watch of pods and events leaves the answer of $name as i
     );
     expect(departure(known, result), `${ms} ms late`).toBeUndefined();
   }
+});
+
+test.for(cases)("the counts in the causes of $name add up to the headline's", ({ name }) => {
+  const { causes, requests } = judge(new Timeline(recordedEntries(name)));
+  const counts = causes
+    .filter(({ id }) => id !== 'missing-evidence')
+    .flatMap(({ evidence }) =>
+      [...evidence.matchAll(/([\d,]+) × /g)].map(([, count]) => Number(count.replaceAll(',', ''))),
+    );
+  expect(counts.reduce((total, count) => total + count, 0)).toBe(requests.failed);
+});
+
+test.for(cases.filter(isDefective))('the twin of $name follows the fix that is printed for it', (known) => {
+  expect(twinOf(known)).not.toEqual(asWritten(known));
 });

@@ -1,3 +1,5 @@
+import { errorOf } from '../../wire/plan.ts';
+import type { Entry } from '../timeline/entries.ts';
 import { Unhealthy } from '../traffic/warm-up.ts';
 import { messageOf, SetupError } from '../support/errors.ts';
 import type { Recording } from '../timeline/timeline.ts';
@@ -18,6 +20,13 @@ export function recordHalt(
   if (interrupt.aborted) timeline.record('halt', { why: 'interrupted', reason: 'The run was interrupted.' });
   else if (error instanceof SetupError) timeline.record('halt', { why: 'environment', reason });
   else if (error instanceof Stuck && timeline.last('fault')) timeline.record('halt', { why: 'stuck', reason });
-  else if (error instanceof Stuck || error instanceof Unhealthy) timeline.record('halt', { why: 'unhealthy', reason });
+  else if (error instanceof Stuck) timeline.record('halt', { why: 'unhealthy', reason });
+  else if (error instanceof Unhealthy) timeline.record('halt', { why: 'unhealthy', reason, failure: failureOf(error) });
   else throw error;
+}
+
+function failureOf({ tried }: Unhealthy): Entry<'halt'>['failure'] {
+  if (!tried) return undefined;
+  const { status, detail, ms = 0 } = tried.reply;
+  return { error: errorOf(tried.request, tried.reply)!, status, detail, ms: Math.round(ms) };
 }

@@ -72,15 +72,16 @@ export async function guardLive(
   created: string[],
   options: { runId: string; autoscaled: boolean; undo: AsyncDisposableStack },
 ): Promise<void> {
-  const { template, replicas, strategy, updateStrategy } = (await workload.read()).spec;
+  const { template, replicas, strategy, updateStrategy, minReadySeconds = 0 } = (await workload.read()).spec;
   const patch = Object.entries({
     template,
     strategy,
     updateStrategy,
+    minReadySeconds,
     replicas: options.autoscaled ? undefined : replicas,
   })
     .filter(([, value]) => value !== undefined)
-    .map(([field, value]) => ({ op: 'replace', path: `/spec/${field}`, value }));
+    .map(([field, value]) => ({ op: 'add', path: `/spec/${field}`, value }));
   const steps: Undo[] = [...created.map((path) => ({ path })), { path: workload.path, patch }];
   const cleaner = api.until(undefined);
   const name = `no502-undo-${options.runId}`;

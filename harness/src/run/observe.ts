@@ -1,6 +1,7 @@
 import type { V1Pod } from '@kubernetes/client-node';
 import { obstacleOfEvent, obstacleOfPod } from '../cluster/observe/obstacles.ts';
 import { ClusterWatcher } from '../cluster/observe/cluster-watcher.ts';
+import { dependencyRecorder } from '../cluster/observe/dependencies.ts';
 import { runLabel } from '../cluster/api/owner.ts';
 import type { RunContext } from './context.ts';
 
@@ -27,6 +28,7 @@ export async function observe({
   );
   const halt = (reason: string): void => timeline.record('halt', { why: 'environment', reason: redact(reason) });
   const obstacles = new Map<string, { reason: string; since: number }>();
+  const recordDependency = dependencyRecorder(timeline);
   const ours = new Set<string>();
   const terminating = new Set<string>();
 
@@ -43,6 +45,8 @@ export async function observe({
       const isJob = ownerReferences?.some(({ kind }) => kind === 'Job');
       if (!owns(pod) && labels?.[runLabel] !== runId && (live || isJob)) return;
       ours.add(uid);
+      // The agents are the only pods of a run that nothing owns.
+      if (!owns(pod) && ownerReferences && !isJob) recordDependency(pod);
       terminating[deletionTimestamp && !gone ? 'add' : 'delete'](uid);
       const reason = gone ? undefined : obstacleOfPod(pod, !cluster.own && cluster.nodes.length === 0);
       if (reason) obstacles.set(uid, { reason, since: obstacles.get(uid)?.since ?? timeline.now() });

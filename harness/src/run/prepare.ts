@@ -1,5 +1,7 @@
 import { isAbsolute, relative } from 'node:path';
 import { suitsBulk } from '../../wire/plan.ts';
+import { applyChanges } from '../manifests/edit/apply-change.ts';
+import type { Change } from '../manifests/edit/change.ts';
 import { fitForKind } from '../manifests/edit/fit.ts';
 import { nameOnNode } from '../cluster/provision/images.ts';
 import { newRunId } from '../cluster/api/owner.ts';
@@ -12,7 +14,8 @@ import { applyPatch } from '../manifests/edit/patch.ts';
 import { containersOf, podSpecOf } from '../manifests/pods.ts';
 import { readManifests } from '../manifests/read/read.ts';
 import { findTarget } from '../manifests/target/target.ts';
-import { lagPresets, type Manifest, type Target } from '../manifests/types.ts';
+import { lagPresets } from '../manifests/lag.ts';
+import type { Manifest, Target, Workload } from '../manifests/types.ts';
 import type { ParsedScenario } from '../scenario/schema.ts';
 import { InputError } from '../support/errors.ts';
 import { stockImageSwaps } from '../support/images.ts';
@@ -53,16 +56,24 @@ const defaultLagMs = 4000;
 const shortPath = (path: string): string =>
   isAbsolute(path) && !relative('.', path).startsWith('..') ? relative('.', path) || '.' : path;
 
-export async function prepareScenario(scenario: ParsedScenario, clusters: ClusterPool): Promise<PreparedScenario> {
+export const readInput = (
+  { manifests, values, set }: ParsedScenario['target'],
+  namespace: string,
+): Promise<Manifest[]> => readManifests(manifests.map(shortPath), { values, set, namespace });
+
+/** `changes` are made to the manifests as they are read. */
+export async function prepareScenario(
+  scenario: ParsedScenario,
+  clusters: ClusterPool,
+  changes: Change[] = [],
+): Promise<PreparedScenario> {
   const { target: options, faults } = scenario;
   const runId = newRunId();
   const live = options.live === undefined ? undefined : await readLive(options, clusters);
   if (!live && options.namespace)
     throw new InputError('--namespace is for a live workload. Manifests get a namespace of their own.');
   const namespace = live?.namespace ?? `no502-${runId}`;
-  const read =
-    live?.manifests ??
-    (await readManifests(options.manifests.map(shortPath), { values: options.values, set: options.set, namespace }));
+  const read = live?.manifests ?? (await readInput(options, namespace));
   const dependencies = options.with.length > 0 ? await readManifests(options.with.map(shortPath), { namespace }) : [];
   const given = read.filter(
     (manifest) =>
@@ -72,8 +83,8 @@ export async function prepareScenario(scenario: ParsedScenario, clusters: Cluste
 
   const choice = { ...options, workload: options.live ?? options.workload };
   const { workload } = findTarget([...given, ...read.filter(isPatch)], choice);
-  const patched = applyPatch(workload.object, options.patch ?? {});
-  const written = given.map((manifest) => (manifest === workload ? { ...workload, object: patched } : manifest));
+  const patched = { ...workload, object: applyPatch(workload.object, options.patch ?? {}) };
+  const written = applyChanges(changes, patched, given.with(given.indexOf(workload), patched));
   const target = findTarget(written, choice);
   if (target.serving && options.https !== undefined) target.serving.tls = options.https;
   if (target.replicas !== undefined) target.replicas = options.replicas ?? target.replicas;
@@ -93,7 +104,7 @@ export async function prepareScenario(scenario: ParsedScenario, clusters: Cluste
 
   const forCluster = (manifest: Manifest): Manifest => {
     const object = structuredClone(manifest.object);
-    if (manifest === target.workload) Object.assign((object as typeof patched).spec, { replicas: target.replicas });
+    if (manifest === target.workload) Object.assign((object as Workload).spec, { replicas: target.replicas });
     for (const container of containersOf(podSpecOf(object) ?? {})) {
       container.image &&= imageName(container.image);
       if (!clusters.context) fitForKind(container);
@@ -110,7 +121,7 @@ export async function prepareScenario(scenario: ParsedScenario, clusters: Cluste
     Object.values(each.headers),
   );
   return {
-    name: scenario.name ?? patched.metadata.name,
+    name: scenario.name ?? workload.object.metadata.name,
     runId,
     scenario,
     namespace,
@@ -141,7 +152,7 @@ function notesOn(
   { workload, autoscalers, replicas, lagPreset }: Target,
   written: Manifest[],
 ): string[] {
-  const findings = lint(written).findings.filter((finding) => finding.workload === workload.object.metadata.name);
+  const findings = lint(written, lag).findings.filter((finding) => finding.workload === workload.object.metadata.name);
   return [
     ...(autoscalers.length > 0 && !options.live
       ? [`The autoscaler was left out, and the replicas held at ${replicas}.`]

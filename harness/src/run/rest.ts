@@ -1,14 +1,20 @@
+import { isViaIngress } from '../../wire/routes.ts';
 import { tolerances } from '../analysis/tolerances.ts';
-import { largest } from '../support/numbers.ts';
+import { countOf, largest } from '../support/numbers.ts';
+import { poll } from '../support/poll.ts';
 import type { Entry } from '../timeline/entries.ts';
 import { isCurrent } from '../timeline/pods.ts';
 import type { RunContext } from './context.ts';
 import { awaitPods } from './settle.ts';
 
 const longestRestMs = 15_000;
+/** A little above the longest lag that has been reported of an ingress. */
+const longestIngressLagMs = 75_000;
+const recoveredMs = 2000;
 
 /** Goes on recording once the faults are over: until new pods have stayed up, and rare failures have had time to recur. */
 export async function watchAtRest(run: RunContext): Promise<void> {
+  await awaitIngress(run);
   await awaitRecurrence(run);
   const { timeline, signal } = run;
   const youngestAt = largest(
@@ -19,6 +25,27 @@ export async function watchAtRest(run: RunContext): Promise<void> {
   );
   await timeline.until(() => timeline.now() >= youngestAt + tolerances.stayUpMs, Infinity, signal);
   if (timeline.pods.all().some((pod) => isCurrent(pod) && !pod.state.ready)) await awaitPods(run);
+}
+
+/** Only by waiting for it can an ingress with a long lag be told from one that never recovers. */
+async function awaitIngress({ timeline, prepared, signal }: RunContext): Promise<void> {
+  if (prepared.scenario.url === undefined) return;
+  function hasRecovered(): boolean {
+    const since = timeline.now() - recoveredMs;
+    const served = timeline.all('served').filter(({ at, maxMs, port }) => at + maxMs > since && port === undefined);
+    // A request that will time out is not yet among the failures, and is only missing from the successes.
+    const keepsUp =
+      countOf(served.filter(isViaIngress)) >= countOf(served.filter(({ route }) => route === 'kept')) * 0.75;
+    return (
+      keepsUp && !timeline.all('failed').some((failure) => isViaIngress(failure) && failure.at + failure.ms > since)
+    );
+  }
+  await poll(
+    () => Promise.try(hasRecovered),
+    Math.min(longestIngressLagMs, prepared.scenario.readyTimeout),
+    signal,
+    500,
+  );
 }
 
 /** A failure on a pod that nobody had deleted may be the service's habit, too rare for the baseline to meet. */

@@ -8,7 +8,7 @@ import { takeBaseline } from '../traffic/baseline.ts';
 import { followEndpoints } from '../traffic/endpoints.ts';
 import { pollPlan, pollPods } from '../traffic/poll.ts';
 import { messageOf } from '../support/errors.ts';
-import { isCurrent } from '../timeline/pods.ts';
+import { isCurrent, isServing } from '../timeline/pods.ts';
 import type { Recording } from '../timeline/timeline.ts';
 import { workloadKinds } from '../workloads/index.ts';
 import { prepareDeployment } from './deploy.ts';
@@ -102,6 +102,8 @@ async function perform(run: RunContext, clusterGoesToo: boolean): Promise<void> 
   try {
     await deploy();
     const [agents] = await Promise.all([starting, awaitPods(run)]);
+    // A shell that starts in a live pod would set off a cluster's intrusion alarms.
+    if (!scenario.target.live) watcher.diagnostics.readProcessTrees(timeline.pods.all().find(isServing)!);
     undo.use(followEndpoints(agents, timeline, watcher.addresses));
     undo.use(pollPods(agents[0]!, timeline, pollPlan(target, scenario.target, prepared.requests)));
     if (target.service) {

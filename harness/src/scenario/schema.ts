@@ -8,8 +8,7 @@ import {
   type FaultKind,
 } from '../faults/fault.ts';
 import * as builtInFaults from '../faults/index.ts';
-import { lagPresets } from '../manifests/types.ts';
-import { parseDuration } from '../support/duration.ts';
+import { lagPresets, parseLag } from '../manifests/lag.ts';
 import type { Timeline } from '../timeline/timeline.ts';
 
 /** Says what is wrong, or nothing when all is well. */
@@ -102,9 +101,7 @@ export const fault = z.custom<Fault | string | Record<string, unknown>>().transf
 });
 
 const lag = writtenDuration.transform((given, context) => {
-  const ms = Object.hasOwn(lagPresets, given)
-    ? lagPresets[given as keyof typeof lagPresets] * 1000
-    : parseDuration(given);
+  const ms = parseLag(given);
   if (ms === undefined)
     context.addIssue(`"${given}" is neither a duration nor one of ${Object.keys(lagPresets).join(', ')}`);
   return ms ?? z.NEVER;

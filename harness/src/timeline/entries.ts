@@ -1,4 +1,5 @@
-import type { AgentEntryKinds, Write } from '../../wire/outcomes.ts';
+import type { AgentEntryKinds, Failure, Write } from '../../wire/outcomes.ts';
+import type { Protocol } from '../../wire/protocols.ts';
 import type { Route } from '../../wire/routes.ts';
 
 /** What a run records. Every time is in milliseconds since the run began, on the harness's clock. */
@@ -21,8 +22,12 @@ export interface EntryKinds extends AgentEntryKinds {
   note: { text: string; announce?: true };
   /** Evidence that was lost. */
   gap: { reason: string };
-  /** The run could not go on. */
-  halt: { why: 'unhealthy' | 'stuck' | 'environment' | 'interrupted'; reason: string };
+  /** The run could not go on. `failure` is the request of the warm-up that never succeeded. */
+  halt: {
+    why: 'unhealthy' | 'stuck' | 'environment' | 'interrupted';
+    reason: string;
+    failure?: Pick<Failure, 'error' | 'status' | 'detail' | 'ms'>;
+  };
   /** `name` is for people, and `type` names a built-in fault. The pods must end on `image`, if it is given. */
   fault: { name: string; type?: string; image?: string };
   /** The current fault has had its effect and the workload is whole again. */
@@ -39,6 +44,10 @@ export interface EntryKinds extends AgentEntryKinds {
   log: { pod: string; container: string; line: string };
   /** Whether the first process of an overdue container has a handler for SIGTERM. */
   process: { pod: string; container: string; command: string; handlesSignal: boolean };
+  /** What a container of one pod runs before any fault: each kind of process once, parents first. */
+  processTree: { container: string; processes: Process[] };
+  /** A pod of another workload of the run was deleted or restarted under load. */
+  dependencyLost: { name: string; how: 'deleted' | 'restarted' };
   /** Whether a pod under load had any socket by which one of its containers could reach another. */
   sockets: { internal: boolean };
   /** How far the cluster's clock is ahead. Times from the cluster are already corrected by it. */
@@ -72,6 +81,11 @@ export interface LoadFacts {
   slowestMs?: number;
   /** The main port first. */
   ports: LoadedPort[];
+  protocols?: Protocol[];
+  /** The product that the main port's replies name. */
+  server?: string;
+  /** A request of the load as a probe's `httpGet`, if one can be. */
+  probeCheck?: { path: string; port: number; scheme?: string };
   /** The aimed probes may go faster than the rate. */
   aimsFreely?: boolean;
 }
@@ -87,6 +101,15 @@ export interface LoadedPort {
   idempotent: boolean;
 }
 
+export interface Process {
+  /** 0 for the container's first process. */
+  depth: number;
+  /** Its program, and the script or module that an interpreter runs. Other arguments may hold secrets. */
+  programs: string[];
+  /** For Node with a script and no other argument: how to start it with no wrapper. */
+  start?: { command: string[]; workingDir: string };
+}
+
 /** A lone container stands in a timeline as a pod would, under the id in `pod`. */
 export type ContainerStep = { pod: string } & (
   | { step: 'started'; image: string; host: string }
@@ -100,6 +123,7 @@ export interface WorkloadFacts {
   name: string;
   replicas?: number;
   strategy: string;
+  minReadySeconds?: number;
   /** It is tested through a Service. */
   hasService: boolean;
   /** The user asked for no traffic. */
@@ -113,8 +137,14 @@ export interface WorkloadFacts {
   /** Its image and program. */
   runs?: string;
   port?: number;
+  /** The name of the Service that it is tested through. */
+  service?: string;
+  /** Where an autoscaler sets its fewest replicas. */
+  autoscaler?: { place: string; field: string };
+  /** A volume claim that a second pod may be unable to mount. */
+  exclusiveClaim?: string;
   /** As `file:line`. */
-  places: { spec: string; pod: string; containers: Record<string, string> };
+  places: { spec: string; pod: string; containers: Record<string, string>; service?: string };
 }
 
 export interface Settings {
@@ -145,9 +175,10 @@ export interface ContainerSpec {
   name: string;
   image: string;
   sidecar: boolean;
-  /** `seconds` is absent when the spec does not tell how long the hook takes. */
-  hook?: { action: string; seconds?: number };
+  /** `seconds` is absent when the spec does not tell how long the hook takes. `sleepsFirst` is then its sleep, if any. */
+  hook?: { action: string; seconds?: number; sleepsFirst?: number };
   hasReadinessProbe: boolean;
+  hasStartupProbe?: boolean;
   memoryLimit?: string;
 }
 

@@ -1,11 +1,26 @@
 import { isIdempotent, type Plan } from '../../wire/plan.ts';
 import { routes as routeTraits } from '../../wire/routes.ts';
 import { countOf } from '../support/numbers.ts';
-import type { LoadedPort } from '../timeline/entries.ts';
+import type { LoadedPort, LoadFacts } from '../timeline/entries.ts';
 import type { Recording } from '../timeline/timeline.ts';
 import type { Agent } from './agent.ts';
 import { finestAimMs } from './pacing.ts';
 import { describe, slowestRestMs, Unhealthy } from './warm-up.ts';
+
+/** A GET that needs no header and no query can serve as a probe, and holds no secret. */
+function probeCheckOf({ requests, podPort: port, tls }: Plan): LoadFacts['probeCheck'] {
+  const path = requests.find(
+    ({ protocol, method, path: each, headers, expectStatus, expectBody, readiness }) =>
+      protocol === 'http' &&
+      method === 'GET' &&
+      !/[?{]/.test(each) &&
+      Object.keys(headers).length === 0 &&
+      !expectStatus &&
+      !expectBody &&
+      !readiness,
+  )?.path;
+  return path === undefined ? undefined : { path, port, ...(tls && { scheme: 'HTTPS' }) };
+}
 
 /** Starts the load, shared among the agents, and takes the baseline. `names` has the ports' names, by the pod's port. */
 export async function takeBaseline(
@@ -29,6 +44,9 @@ export async function takeBaseline(
     request: [...new Set(requests.map(describe))].join(', '),
     slowestMs: Math.round(slowestRestMs(requests)),
     ports,
+    protocols: [...new Set(requests.map(({ protocol }) => protocol))],
+    server: requests[0]!.restServer,
+    probeCheck: probeCheckOf(plan),
     aimsFreely: plan.aimIntervalMs === finestAimMs,
   });
   const share = { rate: rate / agents.length, bulkRate: Math.ceil(bulkRate / agents.length) };

@@ -67,7 +67,8 @@ export async function firstSuccess(
       reply = (
         await agent.call('ask', address, [withKey(request, `${keyPrefix}-${crypto.randomUUID()}`)], timeoutMs)
       )[0]!;
-      if (!errorOf(request, reply)) return { ...request, restMs: reply.ms, restStatus: reply.status };
+      const restServer = /^[\w.-]{1,30}/.exec(reply.server ?? '')?.[0];
+      if (!errorOf(request, reply)) return { ...request, restMs: reply.ms, restStatus: reply.status, restServer };
       if (!isWrongRequest(reply)) break;
     }
     const waitedMs = performance.now() - startedAt;

@@ -1,5 +1,6 @@
 import { isCleanExit, within } from '../analysis/facts.ts';
 import type { Analysis } from '../analysis/index.ts';
+import { unsettledPods } from '../analysis/lapses.ts';
 import { failedProbeOf } from '../analysis/restarts.ts';
 import { isGraceful, isKill } from '../analysis/shutdowns.ts';
 import { brokenLimits } from './limits.ts';
@@ -25,6 +26,7 @@ export function violationsOf(analysis: Analysis) {
       if (within(badReleases, restart.pod.createdAt)) return false;
       return isKill(restart) || !isCleanExit(restart, analysis) || failedProbeOf(restart, true) !== undefined;
     }),
+    unsettledPods: unsettledPods(analysis),
     closedWithinLag: closedWithinLag(analysis),
     droppedBusyConnections: droppedBusyConnections(analysis),
     stuck: timeline.all('halt').filter(({ why }) => why === 'stuck'),

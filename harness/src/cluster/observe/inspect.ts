@@ -47,12 +47,16 @@ export async function lastLines(api: Api, { namespace, pod, container }: Contain
   return kept;
 }
 
-/** The files' text, which is empty without `cat` in the container or the permission to run it. */
-async function cat(api: Api, { namespace, pod, container }: ContainerRef, files: string[]): Promise<string> {
+/** What a command prints, which is nothing if the container lacks it or the permission to run it is missing. */
+export async function outputOf(
+  api: Api,
+  { namespace, pod, container }: ContainerRef,
+  command: string[],
+): Promise<string> {
   const { Exec } = await kubernetes();
   const output = new PassThrough();
   const socket = await new Exec(api.config)
-    .exec(namespace, pod, container, ['cat', ...files], output, null, null, false)
+    .exec(namespace, pod, container, command, output, null, null, false)
     .catch(() => undefined);
   socket?.on('close', () => output.end());
   return socket ? text(output) : '';
@@ -60,15 +64,14 @@ async function cat(api: Api, { namespace, pod, container }: ContainerRef, files:
 
 /** Tells if a signal to a container can have had any effect. */
 export const firstProcess = async (api: Api, container: ContainerRef) =>
-  parseProcessStatus(await cat(api, container, ['/proc/1/status']));
+  parseProcessStatus(await outputOf(api, container, ['cat', '/proc/1/status']));
 
 export const hasInternalSockets = async (api: Api, container: ContainerRef): Promise<boolean | undefined> =>
   parseSockets(
-    await cat(
-      api,
-      container,
-      ['tcp', 'tcp6', 'udp', 'udp6', 'unix'].map((table) => `/proc/net/${table}`),
-    ),
+    await outputOf(api, container, [
+      'cat',
+      ...['tcp', 'tcp6', 'udp', 'udp6', 'unix'].map((table) => `/proc/net/${table}`),
+    ]),
   );
 
 /** Whether any socket is on loopback, joins the pod's address to itself, or has a path. The Unix table comes last. */

@@ -3,6 +3,7 @@ import { shutdownMention } from '../../timeline/shutdown-log.ts';
 import type { Recording } from '../../timeline/timeline.ts';
 import type { Api } from '../api/api.ts';
 import { firstProcess, hasInternalSockets, hookError, lastLines, type LogMode } from './inspect.ts';
+import { processTree } from './process-tree.ts';
 
 export interface DiagnosticsOptions {
   namespace: string;
@@ -10,7 +11,7 @@ export interface DiagnosticsOptions {
   redact?: (text: string) => string;
 }
 
-/** Records what no watch tells of a pod: its last log lines, its first processes, its sockets, and why its hook failed. */
+/** Records what no watch tells of a pod: its last log lines, its processes, its sockets, and why its hook failed. */
 export class PodDiagnostics {
   readonly #api: Api;
   readonly #options: DiagnosticsOptions;
@@ -26,6 +27,18 @@ export class PodDiagnostics {
     this.#options = options;
     this.#recording = recording;
     this.#signal = signal;
+  }
+
+  /** Once the pods are up. A cure can then name the wrapper, and be worded for the stack. */
+  readProcessTrees({ specs, state }: Pod): void {
+    for (const { name: container } of specs) {
+      const tree = processTree(this.#api, { namespace: this.#options.namespace, pod: state.name, container });
+      this.#await(
+        tree.then(
+          (processes) => processes.length > 0 && this.#recording.record('processTree', { container, processes }),
+        ),
+      );
+    }
   }
 
   /** For each change of a deleted pod. */

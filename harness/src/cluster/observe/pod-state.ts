@@ -1,5 +1,5 @@
 import type { V1ContainerStateTerminated, V1Pod } from '@kubernetes/client-node';
-import { hookSeconds } from '../../manifests/hooks.ts';
+import { hookSeconds, servingSleepSeconds } from '../../manifests/hooks.ts';
 import { runningContainers } from '../../manifests/pods.ts';
 import type { ContainerSpec, Exit, PodState } from '../../timeline/entries.ts';
 
@@ -9,13 +9,15 @@ export const podId = (uid: string): string => uid.slice(0, 8);
 
 export function specsOf(pod: V1Pod): ContainerSpec[] {
   return runningContainers(pod.spec!).map((container) => {
-    const hook = container.lifecycle?.preStop;
+    const [hook, seconds] = [container.lifecycle?.preStop, hookSeconds(container)];
+    const sleepsFirst = (seconds === undefined && servingSleepSeconds(container)) || undefined;
     return {
       name: container.name,
       image: container.image!,
       sidecar: !pod.spec!.containers.includes(container),
-      hook: hook && { action: hook.exec?.command?.join(' ') ?? Object.keys(hook)[0]!, seconds: hookSeconds(container) },
+      hook: hook && { action: hook.exec?.command?.join(' ') ?? Object.keys(hook)[0]!, seconds, sleepsFirst },
       hasReadinessProbe: container.readinessProbe !== undefined,
+      hasStartupProbe: container.startupProbe && true,
       memoryLimit: container.resources?.limits?.memory,
     };
   });

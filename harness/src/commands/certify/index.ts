@@ -66,8 +66,8 @@ export async function certify(
 
 function manifestEvidence(preparedScenarios: PreparedScenario[]): ManifestEvidence {
   const evidence: ManifestEvidence = { findings: new Map(), waivers: new Map() };
-  for (const { written, target } of preparedScenarios) {
-    const { findings, waived } = lint(written);
+  for (const { written, target, lagMs } of preparedScenarios) {
+    const { findings, waived } = lint(written, lagMs);
     for (const { rule, workload, file, line, message } of [...findings, ...waived]) {
       if (workload === target.workload.object.metadata.name) evidence.findings.set(rule, `${file}:${line}: ${message}`);
     }

@@ -1,25 +1,55 @@
 import { details } from '../../../wire/outcomes.ts';
 import { formatSeconds } from '../../support/duration.ts';
-import type { Explainer, Findings } from '../cause.ts';
-import { killsReadAs } from '../kills.ts';
-import { placeOf, recipeFor, sleepFix, sleepSecondsFor } from '../wording.ts';
-
-function firstStep({ isLoaded, timeline }: Findings): string {
-  if (timeline.all('failed').some(({ detail }) => detail === details.missingGoodbye))
-    return 'end the open streams, which closing the server waits for and never ends';
-  return isLoaded ? 'answer with "Connection: close" once it starts' : 'stop taking new work';
-}
+import type { Cure, Explainer, Explanation, Findings } from '../cause.ts';
+import { pauseSteps, streamSteps } from '../cures/code.ts';
+import { cure } from '../cures/cure.ts';
+import { longerGrace, timingOf } from '../cures/timing.ts';
+import { killsReadAs, type KillGroup } from '../kills.ts';
+import { keptServing } from '../traffic.ts';
 
 export const graceExceeded: Explainer = (findings) => [
-  ...killsReadAs('hook', findings).map(({ shutdown, ending, atDeadline }) => ({
-    evidence: `${atDeadline}. Its preStop hook (${ending.spec.hook?.action}) used that up, which left about 2 s for the shutdown.`,
-    fix: `The grace period includes the hook. ${sleepFix(findings, shutdown, ending, sleepSecondsFor(findings))}`,
+  ...killsReadAs('hook', findings).map((kill) => ({
+    evidence: `${kill.atDeadline}. Its preStop hook (${kill.ending.spec.hook?.action}) used that up, which left about 2 s for the shutdown.`,
+    ...ofLongHook(kill, findings),
   })),
-  ...killsReadAs('slow', findings).map(({ shutdown, ending, atDeadline, sign }) => ({
-    evidence: `${atDeadline}: ${sign}.`,
-    fix:
-      `End the shutdown within the ${formatSeconds(shutdown.deadline - ending.signalAt)} that it has from SIGTERM: ` +
-      `${firstStep(findings)}, ` +
-      `give each phase a timeout, and then exit. ${placeOf(findings, 'pod')}, raise terminationGracePeriodSeconds only if the work needs longer.\n${recipeFor(findings)}`,
-  })),
+  ...killsReadAs('slow', findings).map((kill) => ofSlowShutdown(kill, findings)),
 ];
+
+const ofLongHook = ({ shutdown, ending, place }: KillGroup, findings: Findings): Cure =>
+  cure(
+    findings,
+    'The grace period includes the hook.',
+    ending.spec.hook?.seconds === undefined &&
+      `${place}: bound how long the hook can take, so that it leaves time to drain.`,
+    longerGrace(shutdown, findings),
+  );
+
+function ofSlowShutdown({ shutdown, ending, atDeadline, sign }: KillGroup, findings: Findings): Explanation {
+  const container = ending.spec.name;
+  const evidence = `${atDeadline}: ${sign}.`;
+  const isMain = ending === shutdown.main;
+  if (isMain && findings.timeline.all('failed').some(({ detail }) => detail === details.missingGoodbye))
+    return {
+      evidence: `${evidence} Streams held its shutdown open.`,
+      ...cure(findings, streamSteps(container, findings)),
+    };
+  if (isMain && keptServing(shutdown, findings)) {
+    return {
+      evidence: `${evidence} It went on serving kept connections, and never told them to close.`,
+      ...cure(findings, pauseSteps(container, findings)),
+    };
+  }
+  const longer = longerGrace(shutdown, findings);
+  const graceSeconds =
+    longer.find((change) => change.type === 'grace')?.seconds ?? timingOf(shutdown, findings).graceSeconds;
+  const hookMs = ending.signalAt - shutdown.deletedAt;
+  const first = findings.isLoaded ? '' : 'stop taking new work, ';
+  return {
+    evidence,
+    ...cure(
+      findings,
+      longer,
+      `The shutdown ${longer.length > 0 ? 'then ' : ''}has ${formatSeconds(Math.round(graceSeconds - hookMs / 1000) * 1000)} from SIGTERM. To be sure of ending within that, ${first}give each phase a timeout, and then exit.`,
+    ),
+  };
+}

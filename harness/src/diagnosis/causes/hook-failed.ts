@@ -1,7 +1,9 @@
-import { formatSeconds } from '../../support/duration.ts';
+import { formatRange } from '../../support/duration.ts';
 import type { Facts } from '../../analysis/facts.ts';
 import type { Explainer, Explanation } from '../cause.ts';
-import { podsOfAll, sleepFix, sleepSecondsFor } from '../wording.ts';
+import { cure } from '../cures/cure.ts';
+import { longerGrace, longerSleep, policySleep } from '../cures/timing.ts';
+import { podsOfAll } from '../wording.ts';
 
 /** A failed hook is no failure by itself. It explains one that came of SIGTERM coming early. */
 export const hookFailed: Explainer = (findings) => {
@@ -21,10 +23,20 @@ export function failedHook(facts: Facts): Explanation | undefined {
   const error = hookFailure!.error
     ? ` The kubelet says: ${hookFailure!.error.replace(/.*unable to start container process: /s, '').slice(0, 300)}`
     : '';
+  const delays = failed.map(({ endings, deletedAt }) =>
+    Math.max(0, endings.find((each) => each.hookFailure)!.hookFailure!.at - deletedAt),
+  );
+  const seconds = Math.max(policySleep(facts), Math.ceil(spec.hook?.seconds ?? 0));
+  const others = ending === first.main ? longerSleep(first, facts, seconds) : longerGrace(first, facts);
   return {
     evidence:
       `In ${podsOfAll(failed.length, facts)}, the preStop hook (${spec.hook?.action}) failed ` +
-      `${formatSeconds(Math.max(0, hookFailure!.at - first.deletedAt))} after deletion, and SIGTERM followed at once.${error}`,
-    fix: `Mend the hook, or use the sleep action, which needs no program in the image. ${sleepFix(facts, first, ending, sleepSecondsFor(facts))}`,
+      `${formatRange(delays)} after deletion, and SIGTERM followed at once.${error}`,
+    ...cure(
+      facts,
+      'Mend the hook, or use the sleep action, which needs no program in the image.',
+      { type: 'sleep', container: spec.name, seconds, hookIsBroken: true },
+      others.filter((change) => !('container' in change && change.container === spec.name)),
+    ),
   };
 }

@@ -27,8 +27,8 @@ const foundLater: Explainer = () => undefined;
 
 /** Every cause. Where several hold, this order puts the root first. */
 export const explainers = {
-  'unhealthy-baseline': unhealthyBaseline,
   'liveness-killed': livenessKilled,
+  'unhealthy-baseline': unhealthyBaseline,
   'rollout-stuck': rolloutStuck,
   'oom-killed': oomKilled,
   crashed,

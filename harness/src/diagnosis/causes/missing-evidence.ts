@@ -4,6 +4,9 @@ import { summarize } from '../../analysis/requests.ts';
 import { excuses } from '../../verdict/excuses/index.ts';
 import type { Shortfall } from '../../verdict/obligations/obligation.ts';
 import type { Explainer, Explanation } from '../cause.ts';
+import { drainSteps } from '../cures/code.ts';
+import { cure } from '../cures/cure.ts';
+import { longerSleep } from '../cures/timing.ts';
 
 /** Why a run in which nothing failed is still no pass. */
 export const missingEvidence: Explainer = (findings) => {
@@ -15,7 +18,20 @@ export const missingEvidence: Explainer = (findings) => {
       ? { reason: `${plural(failures.length, 'request')} failed ${because} (${summarize(failures)}).`, advice }
       : [];
   });
-  return explainShortfalls([...decision.shortfalls, ...doubts], findings);
+  const explanation = explainShortfalls([...decision.shortfalls, ...doubts], findings);
+  const [shutdown] = findings.shutdowns;
+  if (!explanation || !shutdown || findings.timeline.last('halt')) return explanation;
+  const missed = (id: string) => decision.shortfalls.some(({ obligation, advice }) => obligation === id && advice);
+  const stackLines = drainSteps(shutdown.main.spec.name, findings).slice(1);
+  return {
+    evidence: explanation.evidence,
+    ...cure(
+      findings,
+      explanation.fix,
+      missed('routing') && longerSleep(shutdown, findings),
+      (missed('drain') || blames['unproven-drain'] !== undefined) && stackLines,
+    ),
+  };
 };
 
 export function explainShortfalls(shortfalls: Shortfall[], { timeline }: Facts): Explanation | undefined {

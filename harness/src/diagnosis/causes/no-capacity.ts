@@ -1,11 +1,16 @@
-import { formatSeconds } from '../../support/duration.ts';
+import { formatRange, formatSeconds } from '../../support/duration.ts';
 import { largest } from '../../support/numbers.ts';
 import { plural } from '../../support/text.ts';
 import type { Pod } from '../../timeline/pods.ts';
 import type { Facts } from '../../analysis/facts.ts';
 import { summarize } from '../../analysis/requests.ts';
+import type { Explainer, Explanation, Findings } from '../cause.ts';
 import { whenBlamed } from '../traffic.ts';
-import { placeOf, times } from '../wording.ts';
+import { cure, type Step } from '../cures/cure.ts';
+import { surgeStrategy } from '../../policy/policy.ts';
+import { workloadKinds } from '../../workloads/index.ts';
+import { explainLoss, lossNear } from '../lost-dependency.ts';
+import { times } from '../wording.ts';
 
 /** Pods that had been ready, and were not when the Service emptied, though nobody had deleted them. */
 const lapsed = ({ timeline, spansWithNoEndpoint }: Facts): Pod[] =>
@@ -16,7 +21,7 @@ const lapsed = ({ timeline, spansWithNoEndpoint }: Facts): Pod[] =>
     );
 
 /** New pods that lose their readiness soon after they had it are still starting, and the old ones must wait for that. */
-function settlingFix(pods: Pod[], facts: Facts): string | undefined {
+function settlingSteps(pods: Pod[], facts: Facts): Step[] | undefined {
   if (pods.some(({ createdAt }) => createdAt < facts.firstFaultAt)) return undefined;
   const lastedMs = largest(
     pods.map(
@@ -25,35 +30,60 @@ function settlingFix(pods: Pod[], facts: Facts): string | undefined {
     ),
   );
   if (lastedMs === Infinity) return undefined;
-  return (
-    'Make the readiness probe fail until the pod has finished starting, or keep the old pods until the new have settled. ' +
-    `${placeOf(facts, 'spec')}:\n  minReadySeconds: ${Math.ceil(lastedMs / 1000) + 3}`
-  );
+  return [
+    'Make the readiness probe fail until the pod has finished starting, or keep the old pods until the new have settled.',
+    { type: 'fields', fields: { minReadySeconds: Math.ceil(lastedMs / 1000) + 3 } },
+  ];
 }
 
-export const noCapacity = whenBlamed('no-capacity', ({ failures }, facts) => {
-  const { type, strategy, replicas = 2 } = facts.workload!;
+export const noCapacity: Explainer = (findings) => withFailures(findings) ?? withNoFailure(findings);
+
+function withNoFailure(findings: Findings): Explanation | undefined {
+  const { unsettledPods } = findings.decision.violations;
+  if (unsettledPods.length === 0) return undefined;
+  const after = formatRange(unsettledPods.map(({ afterMs }) => afterMs));
+  return {
+    evidence: `${plural(unsettledPods.length, 'new pod')} counted as available, and failed their readiness probe again ${after} later. A rollout stops an old pod for each, so only luck left one to serve.`,
+    ...cure(
+      findings,
+      settlingSteps(
+        unsettledPods.map(({ pod }) => pod),
+        findings,
+      ),
+    ),
+  };
+}
+
+const withFailures = whenBlamed('no-capacity', ({ failures }, facts) => {
+  const { type, strategy, replicas = 2, exclusiveClaim } = facts.workload!;
   const longest = largest([0, ...facts.spansWithNoEndpoint.map(({ from, to }) => to - from)]);
   const empty = `no pod was ready for ${formatSeconds(longest)}${facts.spansWithNoEndpoint.length > 1 ? ` at the longest, ${times(facts.spansWithNoEndpoint.length)}` : ''} (${summarize(failures)})`;
   const unready = lapsed(facts);
   if (unready.length > 0) {
+    const evidence = `${plural(unready.length, 'pod')} that nobody had deleted stopped being ready, and ${empty}.`;
+    const loss = lossNear(failures[0]!, facts);
+    if (loss) return explainLoss(evidence, loss);
     return {
-      evidence: `${plural(unready.length, 'pod')} that nobody had deleted stopped being ready, and ${empty}.`,
-      fix:
-        settlingFix(unready, facts) ??
-        'Find out from the report why their readiness probe failed. If the load of a lost pod is too much for the rest, add a replica or lower --rate.',
+      evidence,
+      ...cure(
+        facts,
+        settlingSteps(unready, facts) ??
+          'Find out from the report why their readiness probe failed. If the load of a lost pod is too much for the rest, add a replica or lower --rate.',
+      ),
     };
   }
-  const rolling = {
-    Deployment: '  strategy: { type: RollingUpdate, rollingUpdate: { maxSurge: 1, maxUnavailable: 0 } }',
-    DaemonSet: '  updateStrategy: { rollingUpdate: { maxSurge: 1, maxUnavailable: 0 } }',
-  }[type];
-  const lines = [replicas < 2 && '  replicas: 2', (replicas >= 2 || strategy === 'Recreate') && rolling].filter(
-    Boolean,
+  const { surgeField } = workloadKinds[type as keyof typeof workloadKinds];
+  const surges = surgeField && (replicas >= 2 || strategy === 'Recreate');
+  const mended = cure(
+    facts,
+    (replicas < 2 || !surges) && { type: 'replicas', count: replicas + 1 },
+    surges && { type: 'fields', fields: { [surgeField]: surgeStrategy(replicas) } },
   );
   const shape = type === 'DaemonSet' ? 'a DaemonSet' : `${plural(replicas, 'replica')} and the ${strategy} strategy`;
+  const evidence = `With ${shape}, ${empty}.`;
+  if (!exclusiveClaim) return { evidence, ...mended };
   return {
-    evidence: `With ${shape}, ${empty}.`,
-    fix: `${placeOf(facts, 'spec')}:\n${lines.join('\n') || `  replicas: ${replicas + 1}`}`,
+    evidence,
+    fix: `Two pods must run at once, so first do without the claim ${exclusiveClaim}, or make it ReadWriteMany.\n${mended.fix}`,
   };
 });

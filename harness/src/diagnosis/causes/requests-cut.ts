@@ -1,30 +1,123 @@
 import { keepsConnections } from '../../../wire/routes.ts';
 import type { Failed } from '../../analysis/facts.ts';
 import { stoppedAtOn, type Shutdown } from '../../analysis/shutdowns.ts';
-import { formatSeconds } from '../../support/duration.ts';
+import { formatRange } from '../../support/duration.ts';
 import { largest, smallest } from '../../support/numbers.ts';
 import { plural } from '../../support/text.ts';
 import { details } from '../../../wire/outcomes.ts';
 import { summarize } from '../../analysis/requests.ts';
-import type { Blamed } from '../blame.ts';
 import type { Explainer, Explanation, Findings } from '../cause.ts';
-import { eachShutdown, endOf, onset, onPorts } from '../traffic.ts';
-import { podsOfAll, recipeFor, sleepFix, sleepSecondsFor } from '../wording.ts';
+import { drainSteps, pauseSteps, streamSteps, timeoutSteps } from '../cures/code.ts';
+import { cure, type Step } from '../cures/cure.ts';
+import { longerSleep } from '../cures/timing.ts';
+import { wrapperOf } from '../cures/wrapper.ts';
+import { sleepSecondsFor } from '../../policy/policy.ts';
+import { eachShutdown, endOf, keptServing, onset, onPorts } from '../traffic.ts';
+import { podsOfAll } from '../wording.ts';
 
-const drainFix = (goodbye: string): string =>
-  `In the code, on SIGTERM stop accepting, ${goodbye}, wait for what is in flight, and only then exit.`;
+type Pods = [Shutdown, Failed[]][];
 
-const warning = 'answer with "Connection: close" (GOAWAY on HTTP/2)';
-
-const pauseFix =
-  'In the code, pause for a second on SIGTERM before you close the server, and answer with "Connection: close" from ' +
-  'the signal on. Clients cannot safely repeat this request, so they must hear that before their connection goes.';
+/** One way to cut requests: what was dropped, what showed that it is this way, and the cure. */
+interface Reading {
+  dropped?: string;
+  seen: string;
+  steps: Step[];
+}
 
 export const requestsCut: Explainer = (findings) => {
   const blamed = findings.blames['requests-cut'];
-  const explanation = blamed ? withFailures(blamed, findings) : withNoFailure(findings);
-  return explanation && { ...explanation, fix: `${explanation.fix}\n${recipeFor(findings)}` };
+  if (!blamed) return withNoFailure(findings);
+  const { failures } = blamed;
+  const pods = eachShutdown(blamed, findings);
+  const { dropped = 'requests in flight', seen, steps } = read(pods, failures, findings);
+  return {
+    evidence: `${podsOfAll(pods.length, findings)} dropped ${dropped}${onPorts(failures, findings)} ${onset(pods)} (${summarize(failures)}). ${seen}`,
+    ...cure(findings, steps),
+  };
 };
+
+const staysOpen = 'A sleep does not move a connection that is already open.';
+
+/** The first that holds tells the fault. */
+function read(pods: Pods, failures: Failed[], findings: Findings): Reading {
+  const [[shutdown]] = pods as [Pods[number]];
+  const container = shutdown.main.spec.name;
+  const shown = pods.map(([each, own]) => findings.drains.of(each, own[0]!.port)?.showed);
+  const longestMs = largest(failures.map(({ ms }) => ms));
+  const drain = drainSteps(container, findings);
+
+  if (failures.some(({ detail }) => detail === details.missingGoodbye))
+    return { dropped: 'open streams with no goodbye', seen: staysOpen, steps: streamSteps(container, findings) };
+  if (failures.every(({ detail }) => detail === details.missingGoaway))
+    return { dropped: 'HTTP/2 connections with no GOAWAY', seen: staysOpen, steps: drain };
+  if (pods.every(([each, own]) => onlyQueued(each, own, findings))) {
+    const sleptSeconds = Math.ceil(shutdown.main.sleptMs / 1000);
+    const seconds = Math.max(
+      sleepSecondsFor(findings.settings.lagMs + longestMs),
+      sleptSeconds + Math.ceil(longestMs / 1000),
+    );
+    return {
+      dropped: 'connections that waited for a free worker',
+      seen: 'The server finished what it had taken up, and reset its queue.',
+      steps: ['The sleep must outlast the lag and the queue.', ...longerSleep(shutdown, findings, seconds)],
+    };
+  }
+  if (pods.some(([each]) => keptServing(each, findings))) {
+    return {
+      dropped: 'kept connections',
+      seen: 'They had closed their port, and never told the connections that were still in use to close.',
+      steps: pauseSteps(container, findings),
+    };
+  }
+  const delays = delaysAfterClosing(pods);
+  if (delays && longestMs > (findings.load?.slowestMs ?? Infinity) * 2 + 500) {
+    return {
+      seen: `They had answered nothing for ${formatRange(delays)}, though these requests are quick.`,
+      steps: [
+        'Leave slow work, such as a flush, until the server has drained: nothing may block it before that.',
+        ...drain,
+      ],
+    };
+  }
+  if (delays) {
+    return {
+      seen: `They had closed their port, and gave up after ${formatRange(delays)}, with grace to spare.`,
+      steps: timeoutSteps(shutdown, Math.max(longestMs, findings.load?.slowestMs ?? 0), findings),
+    };
+  }
+  const metIdleClose = failures.every(({ reuse, retry }) => reuse?.unread && !retry);
+  if (metIdleClose && !shown.includes('abandoned')) {
+    return {
+      dropped: 'kept connections just as requests were sent on them',
+      seen: 'Clients cannot safely repeat this request, so they must be warned before their connection goes.',
+      steps: pauseSteps(container, findings),
+    };
+  }
+  if (shown.includes('finished') && !shown.includes('abandoned')) {
+    return {
+      seen: 'They did finish other requests, so they drain.',
+      steps: [
+        'In the shutdown, abort no request and destroy no connection that has one under way: close the server, and let them end.',
+      ],
+    };
+  }
+  const seen = shown.includes('abandoned') ? 'They finished none, and were gone at once.' : 'They showed no drain.';
+  return withNoDrain(shutdown, failures, seen, findings);
+}
+
+function withNoDrain(shutdown: Shutdown, cuts: { port?: number }[], seen: string, findings: Findings): Reading {
+  const drain = drainSteps(shutdown.main.spec.name, findings);
+  const isCut = (port: number | undefined): boolean => cuts.some((cut) => cut.port === port);
+  if (findings.drains.all.some(({ port, showed }) => showed === 'finished' && !isCut(port)))
+    return {
+      seen: 'Another port did drain.',
+      steps: ['Drain every server as you drain that one, and exit only after the last of them.'],
+    };
+  const wrapper = wrapperOf(shutdown.main, findings);
+  return wrapper
+    ? { seen: `${seen} ${wrapper.seen}`, steps: wrapper.steps }
+    : { seen: `${seen} ${staysOpen}`, steps: drain };
+}
 
 /** Only new connections were cut, as was a half-sent request that the server never took up. */
 function onlyQueued({ pod }: Shutdown, failures: Failed[], { timeline }: Findings): boolean {
@@ -36,65 +129,28 @@ function onlyQueued({ pod }: Shutdown, failures: Failed[], { timeline }: Finding
   );
 }
 
-/** The delay from the signal at which every pod cut its requests, if it had stopped listening well before. */
-function drainTimeoutMs(pods: [Shutdown, Failed[]][]): number | undefined {
+/** The delays from the signal at which the pods cut their requests, if these are alike and well after the port closed. */
+function delaysAfterClosing(pods: Pods): number[] | undefined {
   const delays = pods.flatMap(([shutdown, own]) =>
     own.map((failure) => {
       const drainedMs = endOf(failure) - (stoppedAtOn(shutdown, failure.port) ?? Infinity);
       return drainedMs >= 500 ? endOf(failure) - shutdown.main.signalAt : Number.NaN;
     }),
   );
-  return largest(delays) - smallest(delays) <= 1500 ? smallest(delays) : undefined;
-}
-
-function withFailures(blamed: Blamed, findings: Findings): Explanation {
-  const { failures } = blamed;
-  const pods = eachShutdown(blamed, findings);
-  const shown = pods.map(([shutdown, own]) => findings.drains.of(shutdown, own[0]!.port)?.showed);
-  const dropped = (what: string): string =>
-    `${podsOfAll(pods.length, findings)} dropped ${what}${onPorts(failures, findings)} ${onset(pods)} (${summarize(failures)}).`;
-  const stays = 'A sleep does not move a connection that is already open.';
-  if (failures.some(({ detail }) => detail === details.missingGoodbye))
-    return {
-      evidence: `${dropped('open streams with no goodbye')} ${stays}`,
-      fix: drainFix('send each stream its close frame or its end'),
-    };
-  if (failures.every(({ detail }) => detail === details.missingGoaway))
-    return { evidence: `${dropped('HTTP/2 connections with no GOAWAY')} ${stays}`, fix: drainFix(warning) };
-  if (pods.every(([shutdown, own]) => onlyQueued(shutdown, own, findings))) {
-    const [[shutdown]] = pods as [[Shutdown, Failed[]]];
-    const queuedSeconds = Math.ceil((findings.settings.lagMs + largest(failures.map(({ ms }) => ms))) / 1000);
-    return {
-      evidence: `${dropped('connections that waited for a free worker')} The server finished what it had taken up, and reset its queue.`,
-      fix: `The sleep must outlast the lag and the queue. ${sleepFix(findings, shutdown, shutdown.main, Math.max(sleepSecondsFor(findings), queuedSeconds + 2))}`,
-    };
-  }
-  const timeoutMs = drainTimeoutMs(pods);
-  if (timeoutMs !== undefined) {
-    const [[{ deadline, main }]] = pods as [[Shutdown, Failed[]]];
-    return {
-      evidence: `${dropped('requests in flight')} They had closed their port, and gave up after ${formatSeconds(timeoutMs)}, with grace to spare.`,
-      fix:
-        `Raise the server's own drain timeout above the longest request, and keep it below the ${formatSeconds(deadline - main.signalAt)} that it has from SIGTERM. ` +
-        'That is --graceful-timeout in gunicorn, --timeout-graceful-shutdown in uvicorn, spring.lifecycle.timeout-per-shutdown-phase in Spring Boot, worker_shutdown_timeout in nginx, and the deadline of Shutdown in Go.',
-    };
-  }
-  if (shown.includes('abandoned'))
-    return {
-      evidence: `${dropped('requests in flight')} They finished none, and were gone at once. ${stays}`,
-      fix: `${drainFix(warning)} If it does wait, a slower --path will show that.`,
-    };
-  if (failures.every(({ reuse, retry }) => reuse?.unread && !retry))
-    return { evidence: `${dropped('kept connections just as requests were sent on them')} ${stays}`, fix: pauseFix };
-  return { evidence: `${dropped('requests in flight')} ${stays}`, fix: drainFix(warning) };
+  return largest(delays) - smallest(delays) <= 1500 ? delays : undefined;
 }
 
 function withNoFailure(findings: Findings): Explanation | undefined {
   const drains = findings.decision.violations.droppedBusyConnections;
   if (drains.length === 0) return undefined;
   const connections = plural(drains.flatMap(({ droppedConnections }) => droppedConnections).length, 'kept connection');
+  const lost = 'A request that is sent at that moment is lost.';
+  const abandoning = drains.find(({ showed }) => showed === 'abandoned');
+  const { seen, steps } = abandoning
+    ? withNoDrain(abandoning.shutdown, drains, lost, findings)
+    : { seen: lost, steps: pauseSteps(drains[0]!.shutdown.main.spec.name, findings) };
   return {
-    evidence: `${podsOfAll(new Set(drains.map(({ shutdown }) => shutdown)).size, findings)} closed ${connections}${onPorts(drains, findings)} in use, with no warning. A request that is sent at that moment is lost.`,
-    fix: drains.some(({ showed }) => showed === 'abandoned') ? drainFix(warning) : pauseFix,
+    evidence: `${podsOfAll(new Set(drains.map(({ shutdown }) => shutdown)).size, findings)} closed ${connections}${onPorts(drains, findings)} in use, with no warning. ${seen}`,
+    ...cure(findings, steps),
   };
 }

@@ -5,6 +5,7 @@ import { summarize } from '../../analysis/requests.ts';
 import type { Blamed } from '../blame.ts';
 import type { Explainer, Explanation } from '../cause.ts';
 import { killsReadAs } from '../kills.ts';
+import { explainLoss, lossNear } from '../lost-dependency.ts';
 import { lastWords, restartsText } from '../wording.ts';
 import { restartsReadAs } from '../restarts.ts';
 
@@ -26,6 +27,8 @@ export const unexplained: Explainer = (findings) => [
 function ofRequests({ failures, byPod }: Blamed, facts: Facts): Explanation {
   const [pod] = byPod.keys();
   const from = formatSeconds(Math.max(0, failures[0]!.at - facts.firstFaultAt));
+  const loss = lossNear(failures[0]!, facts);
+  if (loss) return explainLoss(`${plural(failures.length, 'request')} failed (${summarize(failures)}).`, loss);
   const crash = pod?.crashes.at(-1);
   const where = pod
     ? `on ${plural(byPod.size, 'pod')}, with no start or stop to explain it`

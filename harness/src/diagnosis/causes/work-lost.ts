@@ -8,7 +8,7 @@ export const workLost: Explainer = (findings) => {
   return (
     lost[0] && {
       evidence: `${formatCount(lost.length)} of ${plural(acknowledged, 'acknowledged write')} could not be read back. ${firstWrite(lost[0], findings)}`,
-      fix: 'Acknowledge a write only after it is committed, and put its event in the same transaction (an outbox). Recipe: docs/sample.md',
+      fix: 'Acknowledge a write only after it is committed, and put its event in the same transaction (an outbox).',
     }
   );
 };

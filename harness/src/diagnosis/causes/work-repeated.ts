@@ -7,7 +7,7 @@ export const workRepeated: Explainer = (findings) => {
   return (
     repeated[0] && {
       evidence: `${plural(repeated.length, 'write')} took effect more than once. ${firstWrite(repeated[0], findings)}`,
-      fix: 'Make writes idempotent: a unique Idempotency-Key on requests, and ON CONFLICT DO NOTHING by event_id in consumers. Recipe: docs/sample.md',
+      fix: 'Make writes idempotent: a unique Idempotency-Key on requests, and ON CONFLICT DO NOTHING by event_id in consumers.',
     }
   );
 };

@@ -1,6 +1,6 @@
 import { InputError } from '../../support/errors.ts';
-import { conform, type Mismatch } from './conform.ts';
-import { dotted, isRecord } from '../fields.ts';
+import { conform, type Mismatch, type Shape } from './conform.ts';
+import { cite, dotted, isRecord } from '../fields.ts';
 import { builtInKind, groupOf } from '../kinds.ts';
 import { headerShape, shapesOf } from './shapes.ts';
 import type { KubeObject, Manifest, Path } from '../types.ts';
@@ -55,8 +55,18 @@ export function toManifest({ value, lineOf }: YamlDocument, file: string): Manif
     shapesOf(object)
       .map((shape) => conform(object, shape))
       .find(Boolean);
-  if (!mismatch) return { object, file, lineOf };
-  throw new InputError(`${file}:${lineOf(mismatch.path)}: ${dotted(mismatch.path)} ${mismatch.problem}.`);
+  const manifest = { object, file, lineOf };
+  if (mismatch) refuse(manifest, mismatch);
+  return manifest;
+}
+
+export function checkShape(manifest: Manifest, shape: Shape): void {
+  const mismatch = conform(manifest.object, shape);
+  if (mismatch) refuse(manifest, mismatch);
+}
+
+function refuse(manifest: Manifest, { path, problem }: Mismatch): never {
+  throw new InputError(`${cite(manifest, path)}: ${dotted(path)} ${problem}.`);
 }
 
 /** A misspelt kind would pass for a custom resource, and its workload would go unchecked. */

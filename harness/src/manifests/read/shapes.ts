@@ -59,6 +59,8 @@ const podSpec: Shape = {
   ],
 };
 
+export const templateShape: Shape = { metadata, spec: podSpec };
+
 const strategy: Shape = { type: 'text', rollingUpdate: { maxSurge: share, maxUnavailable: share, partition: count } };
 
 const workload: Shape = {

@@ -42,7 +42,7 @@ export async function readChart(chart: string, options: ChartOptions): Promise<M
   for (const [, name, text] of output.matchAll(/^# Source: [^/\n]+\/(.+)\n([^]*?)(?=^---\n# Source: |(?![^]))/gm)) {
     manifests.push(...(await fromTemplate(join(chart, name!), text!)));
   }
-  return manifests.filter(isInstalled);
+  return manifests.filter(isInstalled).map((manifest) => ({ ...manifest, chart }));
 }
 
 async function describe(chart: string): Promise<unknown> {

@@ -4,7 +4,7 @@ import { valueAt } from '../fields.ts';
 import type { Kustomization, Written } from './kustomization.ts';
 import { toManifest, unwrapLists } from '../read/objects.ts';
 import { render } from './render.ts';
-import type { Manifest, Path } from '../types.ts';
+import type { KubeObject, Manifest, Path } from '../types.ts';
 import { parseYaml } from '../read/yaml.ts';
 
 /** What kustomize builds, each object citing the file that it came from. */
@@ -21,12 +21,21 @@ export async function buildKustomization({ folder, file, resources, patches }: K
     .map(({ value }) => {
       const origin = originOf(value, resources);
       // Generated and remote objects have no file of their own.
-      if (!origin) return toManifest({ value, lineOf: () => 1 }, file);
+      if (!origin)
+        return { ...toManifest({ value, lineOf: () => 1 }, file), builtBy: { file, writerOf: () => undefined } };
       const lineOf = (path: Path): number => origin.lineOf(translate(path, value, origin.value));
+      const layers = [origin, ...(patchesOf.get(origin) ?? [])];
       return {
         ...toManifest({ value, lineOf }, origin.file),
+        builtBy: {
+          file,
+          writerOf(path) {
+            const writer = writerOf(path, value, layers);
+            return { file: writer.file, object: writer.value as KubeObject };
+          },
+        },
         patchedAt(path) {
-          const writer = writerOf(path, value, [origin, ...(patchesOf.get(origin) ?? [])]);
+          const writer = writerOf(path, value, layers);
           if (writer === origin) return undefined;
           return { file: writer.file, line: writer.lineOf(translate(path, value, writer.value)) };
         },

@@ -7,6 +7,7 @@ import {
   declaredPorts,
   findPort,
   isAuxiliary,
+  isDatastorePort,
   isTcp,
   probePort,
   probesOf,
@@ -33,7 +34,7 @@ export interface Choice {
   port?: string | number;
 }
 
-const portNames = ({ servicePort, podPort }: Entrance): string[] =>
+export const portNames = ({ servicePort, podPort }: Entrance): string[] =>
   [servicePort?.appProtocol, servicePort?.name, podPort?.name].filter((name) => name !== undefined);
 
 const isServicePort = ({ servicePort }: Entrance, given: string): boolean =>
@@ -44,11 +45,7 @@ const hasPort = (entrance: Entrance, given: string): boolean =>
 
 export const isForClients = (entrance: Entrance): boolean => !portNames(entrance).some(isAuxiliary);
 
-/** False for the usual names and ports of databases, caches and brokers. */
-export const mayBeHttp = (entrance: Entrance): boolean =>
-  !portNames(entrance).some((name) =>
-    /postgres|mysql|maria|redis|valkey|memcache|mongo|kafka|amqp|nats|^db$/.test(name),
-  ) && ![3306, 4222, 5432, 5672, 6379, 9092, 11_211, 27_017].includes(entrance.podPort?.port ?? 0);
+export const mayBeHttp = (entrance: Entrance): boolean => !isDatastorePort(entrance.podPort?.port, portNames(entrance));
 
 const looksLikeHttp = (entrance: Entrance): boolean =>
   portNames(entrance).some((name) => /^(https?|web|api)(-|$)/i.test(name)) ||

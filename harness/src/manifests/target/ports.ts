@@ -40,6 +40,11 @@ export const isAuxiliary = (name = ''): boolean =>
     name,
   );
 
+/** The usual names and numbers of the ports of databases, caches and brokers. */
+export const isDatastorePort = (port: number | undefined, names: string[]): boolean =>
+  names.some((name) => /postgres|mysql|maria|redis|valkey|memcache|mongo|kafka|amqp|nats|^db$/.test(name)) ||
+  [3306, 4222, 5432, 5672, 6379, 9092, 11_211, 27_017].includes(port ?? 0);
+
 export function probeEndpoint(container: V1Container, probe?: V1Probe): HttpEndpoint | undefined {
   if (!probe?.httpGet) return undefined;
   const { port: written, path = '', scheme } = probe.httpGet;

@@ -1,3 +1,4 @@
+import type { V1PersistentVolumeClaim } from '@kubernetes/client-node';
 import { ofKind, sameNamespace } from '../kinds.ts';
 import type { KubeObject, Manifest, Workload } from '../types.ts';
 
@@ -38,3 +39,15 @@ export function mostReplicas(workload: Workload, autoscaler: Autoscaler | undefi
 /** A count, or a percentage of `total`. Which way it rounds depends on the field. */
 export const resolveShare = (share: number | string, total: number, round: (exact: number) => number): number =>
   typeof share === 'number' ? share : round((Number.parseInt(share) * total) / 100);
+
+/** The claim that keeps a workload to one node, and most often to one pod. One that the manifests lack may be any. */
+export function exclusiveClaim(
+  workload: Workload,
+  claims: Manifest<KubeObject & V1PersistentVolumeClaim>[],
+): string | undefined {
+  const isShared = (name: string): boolean =>
+    claims.some(({ object }) => object.metadata.name === name && /Many/.test(String(object.spec?.accessModes)));
+  return workload.spec.template.spec.volumes
+    ?.flatMap(({ persistentVolumeClaim }) => persistentVolumeClaim?.claimName ?? [])
+    .find((name) => !isShared(name));
+}

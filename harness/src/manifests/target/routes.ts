@@ -1,6 +1,7 @@
 import type { V1Ingress, V1IngressBackend } from '@kubernetes/client-node';
 import { ofKind, sameNamespace } from '../kinds.ts';
-import type { KubeObject, LagPreset, Manifest, Service } from '../types.ts';
+import type { LagPreset } from '../lag.ts';
+import type { KubeObject, Manifest, Service } from '../types.ts';
 
 /** One way in from outside the cluster: a rule of an Ingress or an HTTPRoute. */
 export interface Route {

@@ -43,16 +43,19 @@ export function selectedBy<T extends KubeObject>(
   return result;
 }
 
-/** For each workload, the Services that select it. Unlike a label selector, an empty one selects nothing. */
+/** For each workload, the Services that select it. */
 export const servicesByWorkload = (manifests: Manifest[]): Map<Workload, Manifest<Service>[]> =>
   selectedBy(
     manifests.filter(isWorkload).map(({ object }) => object),
     manifests.filter(isService),
-    ({ spec }) =>
-      spec?.type === 'ExternalName' || Object.keys(spec?.selector ?? {}).length === 0
-        ? undefined
-        : { matchLabels: spec?.selector },
+    serviceSelector,
   );
+
+/** Unlike a label selector, a Service's empty one selects nothing. */
+export const serviceSelector = ({ spec }: Service): V1LabelSelector | undefined =>
+  spec?.type === 'ExternalName' || Object.keys(spec?.selector ?? {}).length === 0
+    ? undefined
+    : { matchLabels: spec?.selector };
 
 /** The Services whose selector matches no pod that the manifests make, whatever kind makes it. */
 export function servicesSelectingNothing(manifests: Manifest[]): Manifest<Service>[] {

@@ -3,9 +3,9 @@ import { choose } from './choose.ts';
 import { describeServing, metricsEndpoint } from './endpoints.ts';
 import { entrancesOf, findEntrance, isForClients, mayBeHttp, type Choice, type Entrance } from './entrance.ts';
 import { cite } from '../fields.ts';
-import { isPatch, isWorkload, kindNamed, titleOf } from '../kinds.ts';
+import { isPatch, isWorkload, kindNamed, ofKind, titleOf } from '../kinds.ts';
 import { sortOtherPorts } from './other-ports.ts';
-import { autoscalersIn, fewestReplicas, scales } from './replicas.ts';
+import { autoscalersIn, exclusiveClaim, fewestReplicas, scales } from './replicas.ts';
 import { lagPresetOf, routesIn, type Route } from './routes.ts';
 import { servicesByWorkload } from './selectors.ts';
 import type { Manifest, Service, Target, Workload } from '../types.ts';
@@ -29,6 +29,7 @@ export function findTarget(manifests: Manifest[], choice: Choice = {}): Target {
     workload,
     replicas: fewestReplicas(object, autoscalers[0]?.object),
     autoscalers,
+    exclusiveClaim: exclusiveClaim(object, ofKind(manifests, 'PersistentVolumeClaim')),
     ...describeServing(object, entrance),
     ...sortOtherPorts(
       object,

@@ -1,0 +1,67 @@
+import type { Change } from '../manifests/edit/change.ts';
+import type { Strategy } from '../manifests/types.ts';
+import { standard } from './standard.ts';
+
+/** By how much a sleep outlasts the lag, and a grace period the shutdown. */
+export const marginSeconds = { sleep: 2, grace: 5 };
+
+/** How long a pod may take to start, once no502 has given it a startup probe. */
+export const startSeconds = 300;
+
+/** The standard's sleep, or more if the lag needs it. */
+export const sleepSecondsFor = (lagMs: number): number =>
+  Math.max(standard.hookSeconds, Math.ceil(lagMs / 1000) + marginSeconds.sleep);
+
+/** The standard's grace period, or more if the sleep leaves too little for the drain or for a measured shutdown. */
+export const graceSecondsFor = (sleepSeconds: number, shutdownMs = 0): number =>
+  Math.max(
+    standard.graceSeconds,
+    Math.ceil(sleepSeconds + Math.max(standard.drainSeconds, shutdownMs / 1000 + marginSeconds.grace)),
+  );
+
+/** The longest grace period that leaves no more time after the sleep than the standard does. */
+export const mostGraceSecondsFor = (sleepSeconds: number): number =>
+  standard.graceSeconds + Math.max(0, Math.ceil(sleepSeconds) - standard.hookSeconds);
+
+/** A rollout that starts a new pod before it stops an old one. */
+export const surgeStrategy = (replicas = 1): Required<Strategy> & { rollingUpdate: { maxSurge: number | string } } => ({
+  type: 'RollingUpdate',
+  rollingUpdate: { maxSurge: replicas >= standard.manyReplicas ? '25%' : 1, maxUnavailable: 0 },
+});
+
+/** How a pod's shutdown is timed today. */
+export interface Timing {
+  /** Of each ordinary container, by name. */
+  sleepSeconds: Map<string, number>;
+  graceSeconds: number;
+  /** From SIGTERM to the exit, if that was measured. */
+  shutdownMs?: number;
+}
+
+/** Lengthens some containers' sleeps, and with them whatever would otherwise be left too short. */
+export function lengthenSleeps(
+  { sleepSeconds, graceSeconds, shutdownMs }: Timing,
+  wanted: Map<string, number>,
+): Change[] {
+  const after = new Map(sleepSeconds);
+  for (const [container, seconds] of wanted) {
+    const before = sleepSeconds.get(container) ?? 0;
+    after.set(container, Math.max(before, seconds));
+    // A container that was made to wait for this one must go on doing so.
+    for (const [other, its] of sleepSeconds) {
+      if (!wanted.has(other) && its > 0 && its >= before)
+        after.set(other, Math.max(after.get(other)!, Math.ceil(its + seconds - before)));
+    }
+  }
+  const [longestBefore, longest] = [Math.max(0, ...sleepSeconds.values()), Math.max(0, ...after.values())];
+  // A grace period above the standard's was chosen for some slow work, which keeps the time that it had.
+  const kept =
+    graceSeconds > mostGraceSecondsFor(longestBefore) ? Math.ceil(graceSeconds + longest - longestBefore) : 0;
+  const grace = Math.max(graceSecondsFor(longest, shutdownMs), kept);
+  return [
+    ...[...new Set([...wanted.keys(), ...after.keys()])]
+      .filter((container) => after.get(container)! > (sleepSeconds.get(container) ?? 0))
+      .map((container): Change => ({ type: 'sleep', container, seconds: after.get(container)! })),
+    ...(grace > graceSeconds ? [{ type: 'grace' as const, seconds: grace }] : []),
+  ];
+}

@@ -1,0 +1,52 @@
+# The application drains well and has no sleep. The native sidecar in front of it answers 502 from then on.
+# flags: --lag 3s
+# project: nightly
+# verdict: fail
+# cause: routing-lag
+# says: container "app"
+apiVersion: apps/v1
+kind: Deployment
+metadata: { name: web }
+spec:
+  replicas: 2
+  strategy: { rollingUpdate: { maxSurge: 1, maxUnavailable: 0 } }
+  selector: { matchLabels: { app: web } }
+  template:
+    metadata: { labels: { app: web } }
+    spec:
+      terminationGracePeriodSeconds: 15
+      containers:
+        - name: app
+          image: lab/node:24
+          readinessProbe: { tcpSocket: { port: 3000 }, periodSeconds: 1 }
+          command:
+            - node
+            - -e
+            - |
+              const server = http.createServer((req, res) => setTimeout(() => res.end('ok'), 200)).listen(3000);
+              process.on('SIGTERM', () => {
+                server.prependListener('request', (_, reply) => reply.setHeader('connection', 'close'));
+                setTimeout(() => server.close(() => process.exit(0)), 1000);
+              });
+      initContainers:
+        - name: proxy
+          image: lab/workbench:1
+          restartPolicy: Always
+          ports: [{ containerPort: 8080 }]
+          readinessProbe: { tcpSocket: { port: 8080 }, periodSeconds: 1 }
+          lifecycle: { preStop: { sleep: { seconds: 5 } } }
+          command:
+            - sh
+            - -c
+            - |
+              echo 'daemon off; events {} http { access_log off; server { listen 8080; location / { proxy_pass http://127.0.0.1:3000; } } }' >/tmp/nginx.conf
+              nginx -c /tmp/nginx.conf &
+              trap 'kill -QUIT $!; wait $!; exit 0' TERM
+              wait
+---
+apiVersion: v1
+kind: Service
+metadata: { name: web }
+spec:
+  selector: { app: web }
+  ports: [{ port: 80, targetPort: 8080 }]
