@@ -16,6 +16,11 @@ export function program(exitWith: (code: number) => void): Command {
       'after',
       '\nExample:\n  no502 verify k8s/\n\nExit codes: 0 pass, 1 fail, 2 bad usage or input, 3 inconclusive, 4 the environment failed, 130 and 143 interrupted.',
     );
+  // Before the input is read, so that a run which is refused leaves no earlier verdict behind.
+  root.hook('preAction', async (_, action) => {
+    const { out, dryRun, list } = action.opts<Flags>();
+    if (out && !dryRun && !list && action.name() !== 'report') (await import('../run/folder.ts')).clearRunFolder(out);
+  });
   const command = (usage: string, summary: string, example: string, parent = root): Command =>
     parent.command(usage).description(summary).addHelpText('after', `\nExample:\n  no502 ${example}`);
   const json = ['--json', 'print one JSON document on stdout'] as const;

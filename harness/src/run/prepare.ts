@@ -21,6 +21,7 @@ import { InputError } from '../support/errors.ts';
 import { stockImageSwaps } from '../support/images.ts';
 import { readLive } from './live.ts';
 import { redactor } from './redact.ts';
+import { inManifests, inScenario } from './secrets.ts';
 import { refuseEmptyServices, refuseMissing, refuseUntestable } from './refusals.ts';
 import { sampleSwaps } from './sample-images.ts';
 import type { ClusterPool } from './cluster-pool.ts';
@@ -117,9 +118,6 @@ export async function prepareScenario(
       '--load needs an HTTP/1.1 GET, POST, PUT, PATCH, DELETE or OPTIONS in the traffic: autocannon sends nothing else.',
     );
   }
-  const headers = [...scenario.traffic, ...(scenario.ledger ? [scenario.ledger.write] : [])].flatMap((each) =>
-    Object.values(each.headers),
-  );
   return {
     name: scenario.name ?? workload.object.metadata.name,
     runId,
@@ -136,7 +134,7 @@ export async function prepareScenario(
     mostRate: defaultRate,
     lagMs: scenario.lag ?? (target.lagPreset ? lagPresets[target.lagPreset] * 1000 : defaultLagMs),
     notes: notesOn(scenario, target, written),
-    redact: redactor([...dependencies, ...written], headers),
+    redact: redactor([...inManifests([...dependencies, ...written]), ...inScenario(scenario)]),
   };
 }
 

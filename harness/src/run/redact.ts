@@ -1,41 +1,46 @@
-import type { V1Secret } from '@kubernetes/client-node';
-import type { Manifest } from '../manifests/types.ts';
-
 const hidden = '[redacted]';
 /** Shorter values, such as `1` or `on`, stand in every log by chance. */
 const shortest = 4;
 
-function secretValues({ object }: Manifest): string[] {
-  if (object.kind !== 'Secret') return [];
-  const { data, stringData } = object as V1Secret;
-  const encoded = Object.values(data ?? {}).map(String);
+function spellingsOf(value: string): string[] {
+  const base64 = Buffer.from(value).toString('base64');
   return [
-    ...encoded,
-    ...encoded.map((value) => Buffer.from(value, 'base64').toString()),
-    ...Object.values(stringData ?? {}).map(String),
+    value,
+    JSON.stringify(value).slice(1, -1),
+    encodeURIComponent(value.toWellFormed()),
+    new URLSearchParams({ '': value }).toString().slice(1),
+    base64,
+    Buffer.from(value).toString('base64url'),
   ];
 }
 
-/** Takes the values of Secrets and of request headers out of text, as they are or as JSON and URLs spell them. */
-export function redactor(manifests: Manifest[], headers: string[]): (text: string) => string {
-  const values = [
-    ...manifests.flatMap(secretValues).flatMap((value) => value.split('\n')),
-    // The token of `Bearer TOKEN`, and each cookie's value.
-    ...headers.flatMap((value) => [value, ...value.split(/[ ;=]+/).filter((part) => part.length >= 8)]),
-  ]
-    .map((value) => value.trim())
-    .filter((value) => value.length >= shortest)
-    .flatMap((value) => [value, JSON.stringify(value).slice(1, -1), encodeURIComponent(value.toWellFormed())]);
-  const longestFirst = [...new Set(values)].toSorted((one, other) => other.length - one.length);
+/** Takes secrets out of text, as they are or as JSON, URLs, forms and base64 spell them. */
+export function redactor(secrets: string[]): (text: string) => string {
+  const values = new Set(secrets.map((value) => value.trim()).filter((value) => value.length >= shortest));
+  const longestFirst = [...new Set([...values].flatMap(spellingsOf))].toSorted(
+    (one, other) => other.length - one.length,
+  );
   // The pieces are kept apart to the end, so that a value is never found in the mark that stands for another.
   return (text) =>
-    longestFirst.reduce((pieces, value) => pieces.flatMap((piece) => piece.split(value)), [text]).join(hidden);
+    longestFirst
+      .filter((value) => text.includes(value))
+      .reduce((pieces, value) => pieces.flatMap((piece) => piece.split(value)), [text])
+      .join(hidden);
 }
 
-/** A command line without the values of its headers, however short. */
-export const withoutHeaderValues = (args: string[]): string[] =>
-  args.map((arg, index) =>
-    /^(--header|-H)$/.test(args[index - 1] ?? '') || /^(--header=|-H.)/.test(arg)
-      ? arg.replace(/:.*/s, `: ${hidden}`)
-      : arg,
-  );
+/** For each flag whose value may be secret, the part of it that is left out. */
+const secretParts: [flag: RegExp, part: RegExp][] = [
+  [/^(--header|-H)$/, /(?<=^[^:]*: ?)[^ ].*/s],
+  [/^(--set|--env|-e)$/, /(?<==).*/s],
+  [/^--body$/, /^[^@].*/s],
+  [/^(--path|--url)$/, /(?<=\?).*|(?<=:\/\/)[^/]*(?=@)/gs],
+];
+
+/** A command line without the values that may be secret, however short. */
+export const withoutSecrets = (args: string[]): string[] =>
+  args.map((arg, index) => {
+    const [, attached = '', value = arg] = /^(--[\w-]+=|-\w(?=.))(.*)/s.exec(arg) ?? [];
+    const flag = attached.replace(/=$/, '') || args[index - 1];
+    const part = secretParts.find(([pattern]) => pattern.test(flag ?? ''))?.[1];
+    return part ? attached + value.replace(part, hidden) : arg;
+  });

@@ -11,7 +11,7 @@ import { format } from '../timeline/entries.ts';
 import { storeAsRecorded } from '../timeline/store.ts';
 import { Recording, type Timeline } from '../timeline/timeline.ts';
 import { makeRunFolder, timelineFile } from './folder.ts';
-import { withoutHeaderValues } from './redact.ts';
+import { withoutSecrets } from './redact.ts';
 import { recordScenario } from './scenario.ts';
 import { ClusterPool } from './cluster-pool.ts';
 import { prepareScenario, type PreparedScenario } from './prepare.ts';
@@ -77,7 +77,7 @@ export async function recordStored(
   const timeline = new Recording();
   using _store = storeAsRecorded(timeline, file);
   using follower = follow?.(name, timeline);
-  const command = args && ['no502', ...withoutHeaderValues(args).map(redact)].map(shellWord).join(' ');
+  const command = args && ['no502', ...withoutSecrets(args).map(redact)].map(shellWord).join(' ');
   timeline.record('run', { format, name, startedAt: timeline.startedAt.toISOString(), version, command });
   await record(timeline, follower?.step ?? (() => {}));
   return timeline;

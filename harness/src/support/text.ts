@@ -11,7 +11,7 @@ export const asText = (text: string): string =>
   text
     .replaceAll(/\s*\n\s*/g, ' ')
     .replaceAll(
-      /[\p{Cc}\p{Bidi_Control}]|#(?=#\[)/gu,
+      /[\p{Cc}\p{Bidi_Control}]|#(?=#\[)|(?<=^|\s):(?=:[a-z])/giu,
       (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`,
     );
 

@@ -5,7 +5,7 @@ import { cases } from '../testing/cases.ts';
 import { no502, scratch } from '../testing/cli.ts';
 import { isDefective, twinOf } from '../testing/twins.ts';
 
-test.concurrent.for(cases.filter(isDefective))('$name passes once its fix is followed', async (known) => {
+async function expectPass(known) {
   const { yaml, flags } = twinOf(known);
   const file = join(scratch(), 'twin.yaml');
   writeFileSync(file, yaml);
@@ -17,4 +17,12 @@ test.concurrent.for(cases.filter(isDefective))('$name passes once its fix is fol
     join('.no502/runs', `twin-${known.name}`),
   ]);
   expect(exitCode, stderr).toBe(0);
-});
+}
+
+// JVMs that start beside other runs leave two cores no idle time, which makes a run inconclusive.
+const { alone, together } = Object.groupBy(cases.filter(isDefective), ({ name }) =>
+  name.includes('spring') ? 'alone' : 'together',
+);
+
+test.concurrent.for(together)('$name passes once its fix is followed', expectPass);
+test.for(alone)('$name passes once its fix is followed', expectPass);

@@ -29,11 +29,11 @@ export function twinOf(known) {
 function draftOf(objects, flags, fix) {
   const { spec } = objects.find(({ kind }) => /^(Deployment|StatefulSet|DaemonSet)$/.test(kind));
   const pod = spec.template.spec;
-  /** The last block of code in the fix. */
+  /** The block of code in the fix that is not YAML. */
   const code = fix
     .match(/(^ {2}.*\n?)+/gm)
-    ?.at(-1)
-    .replaceAll(/^ {2}/gm, '')
+    ?.find((block) => !/^ {2}\w+: /.test(block))
+    ?.replaceAll(/^ {2}/gm, '')
     .trimEnd();
 
   /** Replaces text wherever the manifests have it, in a script or a command. */
@@ -67,7 +67,7 @@ function pasteYaml(fix, { spec, pod, container }) {
     pod.initContainers = pod.initContainers.filter((each) => each.name !== name);
     pod.containers.push(moved);
   }
-  for (const [, place, yaml] of fix.matchAll(/^In (\S+:\d+.*):\n((?: {2}.*\n?)+)/gm)) {
+  for (const [, place, yaml] of fix.matchAll(/^In (\S+:\d+.*):\n((?: {2}\w+: .*\n?)+)/gm)) {
     const [fields, name] = [load(yaml), /container "([^"]+)"/.exec(place)?.[1]];
     const holder = name ? container(name) : 'terminationGracePeriodSeconds' in fields ? pod : spec;
     Object.assign(holder, fields);

@@ -42,12 +42,12 @@ const startUvicornFromCode = [
   },
 ];
 
-const ofExpress = (code) => `const app = require('express')();
+const ofExpress = (code) => `const app = require('/app/node_modules/express')();
 app.get(['/', '/ready'], (_, response) => response.send('hello'));
 const server = app.listen(8080);
 ${code}`;
 
-const ofFastify = (code) => `const app = require('fastify')();
+const ofFastify = (code) => `const app = require('/app/node_modules/fastify')();
 for (const path of ['/', '/ready']) app.get(path, async () => 'hello');
 app.listen({ host: '0.0.0.0', port: 8080 });
 const { server } = app;
@@ -121,14 +121,11 @@ export const wordedSteps = {
       }),
   ],
   'sse-holds-close-open': [
-    'keep them in a Set, and call end() on each response',
+    'end each response with its connection',
     (twin) => {
       twin.replace('let draining', 'const streams = new Set();\nlet draining');
       twin.replace('const beat =', "streams.add(res.on('close', () => streams.delete(res)));\nconst beat =");
-      twin.replace(
-        'server.close(() => process.exit(0))',
-        '(server.close(() => process.exit(0)), streams.forEach((stream) => stream.end()))',
-      );
+      twin.replace('server.close(() => process.exit(0))', `{ server.close(() => process.exit(0)); ${twin.code} }`);
     },
   ],
   'stock-express-exits': [

@@ -1,6 +1,6 @@
 import { Readable } from 'node:stream';
 import { expect, test } from 'vitest';
-import { lastLines, parseProcessStatus, parseSockets } from './inspect.ts';
+import { lastLines, parseProcessStatus, parseSockets, withoutCommand } from './inspect.ts';
 
 const status = (name, caught, blocked = '0') => `Name:\t${name}\nSigBlk:\t${blocked}\nSigCgt:\t${caught}\n`;
 const linesOf = async (stream) =>
@@ -40,4 +40,14 @@ test.for([
   ['no cat', '', undefined],
 ])('with %s, whether containers can reach each other is read', ([, text, internal]) => {
   expect(parseSockets(text)).toBe(internal);
+});
+
+test.for([
+  ["command 'curl -u me:secret localhost' exited with 7: curl: secret refused", 'the command exited with 7'],
+  [
+    'Get "http://10.0.0.1:80/drain?token=secret": connection refused',
+    'Get "http://10.0.0.1:80/drain": connection refused',
+  ],
+])("a hook's error %j is stored as %j", ([error, stored]) => {
+  expect(withoutCommand(error)).toBe(stored);
 });

@@ -99,5 +99,9 @@ export async function hookError(node: string, uid: string, container: string): P
   const log = (await tryProgram('docker', ['exec', node, 'sh', '-c', script])) ?? '';
   const records = log.matchAll(/"PreStop hook failed" err=(.*?) pod="\S+" podUID="(\S+)" containerName="(\S+)"/gs);
   const error = records.find((record) => record[2] === uid && record[3] === container)?.[1];
-  return error?.replaceAll('\\"', '"').replace(/^["<\s]+|[">\s]+$/g, '');
+  return error && withoutCommand(error.replaceAll('\\"', '"').replace(/^["<\s]+|[">\s]+$/g, ''));
 }
+
+/** The kubelet quotes the hook's command, its output and its URL's query, any of which may hold a secret. */
+export const withoutCommand = (error: string): string =>
+  error.replace(/^.*command '.*' (exited with \d+).*/s, 'the command $1').replace(/\?[^"]*"/, '"');

@@ -40,7 +40,7 @@ test('a deletion is dated from its deadline, and an init container that has done
 
 test('specs tell native sidecars, and the length of a hook where it shows', () => {
   expect(specsOf(pod)).toMatchObject([
-    { name: 'app', sidecar: false, hook: { action: 'sleep 5', seconds: 5 }, hasReadinessProbe: true },
+    { name: 'app', sidecar: false, hook: { action: 'exec sleep', seconds: 5 }, hasReadinessProbe: true },
     { name: 'proxy', sidecar: true, hook: { action: 'httpGet', seconds: undefined } },
   ]);
 });

@@ -1,4 +1,4 @@
-import type { V1ContainerStateTerminated, V1Pod } from '@kubernetes/client-node';
+import type { V1ContainerStateTerminated, V1LifecycleHandler, V1Pod } from '@kubernetes/client-node';
 import { hookSeconds, servingSleepSeconds } from '../../manifests/hooks.ts';
 import { runningContainers } from '../../manifests/pods.ts';
 import type { ContainerSpec, Exit, PodState } from '../../timeline/entries.ts';
@@ -15,13 +15,17 @@ export function specsOf(pod: V1Pod): ContainerSpec[] {
       name: container.name,
       image: container.image!,
       sidecar: !pod.spec!.containers.includes(container),
-      hook: hook && { action: hook.exec?.command?.join(' ') ?? Object.keys(hook)[0]!, seconds, sleepsFirst },
+      hook: hook && { action: actionOf(hook), seconds, sleepsFirst },
       hasReadinessProbe: container.readinessProbe !== undefined,
       hasStartupProbe: container.startupProbe && true,
       memoryLimit: container.resources?.limits?.memory,
     };
   });
 }
+
+/** Of a command, only the program: its arguments may hold secrets. */
+const actionOf = (hook: V1LifecycleHandler): string =>
+  hook.exec?.command?.[0] ? `exec ${hook.exec.command[0].split(/\s/)[0]}` : Object.keys(hook)[0]!;
 
 export const statusesOf = ({ status }: V1Pod) => [
   ...(status?.containerStatuses ?? []),

@@ -13,6 +13,7 @@ import type { Recording } from '../../timeline/timeline.ts';
 import { makeRunFolder, timelineFile } from '../../run/folder.ts';
 import { recordHalt } from '../../run/halt.ts';
 import { redactor } from '../../run/redact.ts';
+import { inCommand, inHeader, inScenario } from '../../run/secrets.ts';
 import { conclude, recordStored, type Run, type RunOptions } from '../../run/suite.ts';
 
 export interface Preflight extends ContainerOptions {
@@ -33,10 +34,11 @@ export async function preflight(given: Preflight, options: RunOptions & { signal
   const requests = await draftRequests(scenario, {
     paths: ['/', ...(given.readyPath ? [given.readyPath] : readyPaths)],
   });
-  const redact = redactor(
-    [],
-    [...scenario.traffic.flatMap(({ headers }) => Object.values(headers)), ...Object.values(env)],
-  );
+  const redact = redactor([
+    ...inScenario(scenario),
+    ...Object.values(env).flatMap(inHeader),
+    ...inCommand(given.command),
+  ]);
   const folder = makeRunFolder(options.out, `preflight-${image}`);
   const timeline = await recordStored(
     { name: image, redact },
@@ -51,7 +53,7 @@ export async function preflight(given: Preflight, options: RunOptions & { signal
         hasService: false,
         standalone: true,
         serving: pod,
-        runs: [image, ...given.command].join(' '),
+        runs: [image, given.command[0]].join(' ').trim(),
         places,
       });
       timeline.record('settings', { lagMs: 0, limits: {}, allowedExitCodes: scenario.allowExitCodes });

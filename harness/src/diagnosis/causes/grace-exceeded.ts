@@ -9,11 +9,14 @@ import { keptServing } from '../traffic.ts';
 
 export const graceExceeded: Explainer = (findings) => [
   ...killsReadAs('hook', findings).map((kill) => ({
-    evidence: `${kill.atDeadline}. Its preStop hook (${kill.ending.spec.hook?.action}) used that up, which left about 2 s for the shutdown.`,
+    evidence: `${kill.atDeadline}. Its preStop hook (${hookOf(kill)}) used that up, which left about 2 s for the shutdown.`,
     ...ofLongHook(kill, findings),
   })),
   ...killsReadAs('slow', findings).map((kill) => ofSlowShutdown(kill, findings)),
 ];
+
+const hookOf = ({ ending: { spec } }: KillGroup): string =>
+  spec.hook?.seconds === undefined ? String(spec.hook?.action) : `a sleep of ${spec.hook.seconds} s`;
 
 const ofLongHook = ({ shutdown, ending, place }: KillGroup, findings: Findings): Cure =>
   cure(

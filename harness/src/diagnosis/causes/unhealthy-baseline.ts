@@ -1,6 +1,7 @@
 import { countOf } from '../../support/numbers.ts';
 import { formatCount, plural } from '../../support/text.ts';
 import type { Failed } from '../../analysis/facts.ts';
+import { restartsOf } from '../../analysis/restarts.ts';
 import { summarize } from '../../analysis/requests.ts';
 import type { Explainer, Findings } from '../cause.ts';
 import { details } from '../../../wire/outcomes.ts';
@@ -60,6 +61,8 @@ export const unhealthyBaseline: Explainer = (findings) => {
 /** For a run that ended before any request had failed. */
 function fixForHalt(findings: Findings): string {
   if (restartsReadAs('probe', findings).length > 0) return 'This follows from the restarts.';
+  if (unreadyPods(findings).some((pod) => restartsOf(pod).length > 0))
+    return `Mend the error that ends the pods. ${needsAnother}`;
   return unreadyPods(findings).length > 0
     ? `Make the pods start and pass their readiness probe. ${needsAnother} If it is only slow, raise --ready-timeout.`
     : `Check the request's --path, --method and --protocol, and raise --request-timeout if its replies are slow. ${needsAnother}`;

@@ -5,7 +5,7 @@ import { standard } from '../../policy/standard.ts';
 import type { Step } from './cure.ts';
 import { stackOf } from './processes.ts';
 import type { Stack } from './stacks.ts';
-import { longerGrace } from './timing.ts';
+import { longerGrace, longerSleep } from './timing.ts';
 
 /** The table's handlers are for HTTP/1.1. */
 function httpStack(container: string, facts: Facts): Stack | undefined {
@@ -30,6 +30,21 @@ const warnsAlready = ({ shutdowns }: Facts): boolean =>
       .includes('on,off'),
   );
 
+/** A new handler must not take away a wait in the old one that was all that outlasted the lag. */
+function keepWaiting(facts: Facts): Step[] {
+  const { shutdowns, settings } = facts;
+  const waited = shutdowns.find(
+    ({ main: { spec, sleptMs }, deletedAt, stoppedAt = 0 }) =>
+      !spec.sidecar &&
+      (!spec.hook || sleptMs > 0) &&
+      sleptMs < settings.lagMs &&
+      stoppedAt - deletedAt >= settings.lagMs,
+  );
+  return waited
+    ? ['Today its own code waits the lag out. Keep that wait, or move it to a hook.', ...longerSleep(waited, facts)]
+    : [];
+}
+
 export function drainSteps(container: string, facts: Facts): Step[] {
   const stack = httpStack(container, facts);
   const warning = warnsAlready(facts) ? '' : ` ${warningOf(facts)},`;
@@ -38,6 +53,7 @@ export function drainSteps(container: string, facts: Facts): Step[] {
     `On SIGTERM,${warning} stop accepting, wait for the requests in flight, and only then exit.`,
     ...withPort(stack?.drain, facts),
     ...(mustPause ? withPort(stack?.pause ?? 'Go on serving for a second before you stop accepting.', facts) : []),
+    ...keepWaiting(facts),
   ];
 }
 
@@ -46,10 +62,11 @@ export const pauseSteps = (container: string, facts: Facts): Step[] => [
     ? 'On SIGTERM, pause for a second before you close the server, so that every connection in use hears its warning first.'
     : `On SIGTERM, pause for a second before you close the server, and ${warningOf(facts)} from the signal on.`,
   ...withPort(httpStack(container, facts)?.pause, facts),
+  ...keepWaiting(facts),
 ];
 
 export const streamSteps = (container: string, facts: Facts): Step[] => [
-  'On SIGTERM, end the open streams yourself, each with its close frame or its end: closing the server does not.',
+  'On SIGTERM, end the open streams yourself, each with its close frame or its end, and close their connections: closing the server does not.',
   ...withPort(stackOf(container, facts)?.streams, facts),
 ];
 

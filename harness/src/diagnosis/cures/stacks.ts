@@ -84,8 +84,8 @@ export const stacks: Stack[] = [
     pause: node,
     timeout: (seconds) =>
       `In Node, that is the timer that ends the shutdown with process.exit() or closeAllConnections(): give it ${seconds * 1000} ms.`,
-    streams:
-      'In Node, keep them in a Set, and call end() on each response and close(1001) on each WebSocket as you call server.close().',
+    streams: `In Node, keep them in a Set. As you call server.close(), call close(1001) on each WebSocket, and end each response with its connection:
+  for (const response of streams) response.end(() => response.req.socket.end());`,
     serve: "In Node, close them in server.close()'s callback.",
     workers: nodeWorkers,
   },
