@@ -33,16 +33,10 @@ async function trial(what: string, among: typeof cases, count: number, mayBeInco
 
 export async function benchFlakes(): Promise<Row[]> {
   const sound = known.filter(({ verdict }) => verdict === 'pass');
+  const defective = known.filter((each) => !sound.includes(each));
   const rows = [await trial('sound workloads', sound, 40)];
   const spinners = Array.from({ length: availableParallelism() }, () => new Worker('for (;;);', { eval: true }));
   rows.push(await trial('sound workloads with every core busy', sound, 20, true));
   await Promise.all(spinners.map((spinner) => spinner.terminate()));
-  return [
-    ...rows,
-    await trial(
-      'defective workloads',
-      known.filter((each) => !sound.includes(each)),
-      60,
-    ),
-  ];
+  return [...rows, await trial('defective workloads', defective, defective.length)];
 }

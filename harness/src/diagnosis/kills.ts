@@ -38,8 +38,11 @@ function read({ shutdown, ending }: Kill, { timeline, shutdowns }: Facts): Readi
 
   const before = Math.min(exit.earliest, deadline) - 500;
   const process = timeline.all('process').find((entry) => entry.pod === pod.id && entry.container === spec.name);
+  // The kernel has only the name of its first thread, which Node calls MainThread.
+  const tree = timeline.all('processTree').find(({ container }) => container === spec.name);
+  const program = tree?.processes[0]?.programs[0] ?? process?.command;
   const deaf =
-    process && !process.handlesSignal ? `its first process, ${process.command}, has no handler for SIGTERM` : undefined;
+    process && !process.handlesSignal ? `its first process, ${program}, has no handler for SIGTERM` : undefined;
   const shown = (as: Reading['as'], sign: Reading['sign'], at = signalAt): Reading => ({
     as,
     sign,
@@ -71,7 +74,7 @@ function read({ shutdown, ending }: Kill, { timeline, shutdowns }: Facts): Readi
   if (deaf) return shown('ignored', () => deaf);
   // Node catches SIGTERM once even with no handler of the program's, so only a reading after the signal counts.
   return process && process.at > signalAt
-    ? shown('slow', () => `its first process, ${process.command}, handles SIGTERM, and did not exit`)
+    ? shown('slow', () => `its first process, ${program}, handles SIGTERM, and did not exit`)
     : { as: 'unexplained' };
 }
 

@@ -29,7 +29,13 @@ async function startThroughRelay(args, link) {
   return run;
 }
 
-const leftovers = ['get', 'namespaces,configmaps', '--all-namespaces', '--selector=no502.dev/run', '--output=name'];
+const leftovers = [
+  'get',
+  'namespaces,configmaps,pods',
+  '--all-namespaces',
+  '--selector=no502.dev/run',
+  '--output=name',
+];
 const expectNothingLeft = () =>
   vi.waitFor(async () => expect(await kubectl(warmName(), leftovers)).toBe(''), { timeout: 90_000, interval: 500 });
 afterEach(expectNothingLeft);
@@ -90,6 +96,12 @@ test('when the agent’s pod is deleted', async () => {
   const ended = await run.done;
   expect(ended.exitCode, ended.stderr).toBe(3);
   expect(evidenceOf(ended)).toMatch(/agent's pod .* was deleted/);
+});
+
+test('a run in a namespace that was there before takes its agent away with it', async () => {
+  const { exitCode, stderr } = await no502(['verify', ...argsOf('sound-health-only')]);
+  expect(exitCode, stderr).toBe(0);
+  await expectNothingLeft();
 });
 
 test('when the agent is frozen for 2 s', async () => {

@@ -77,10 +77,12 @@ export async function prepareNamespaces(cluster: Cluster, placed: Placed[], opti
     const isCovered = (each: Placed) =>
       what === (each.resource!.namespaced ? `namespace ${each.namespace}` : 'cluster-wide objects');
     // By label, so that an object of the same name that was there before is spared.
-    const paths = known
-      .filter(isCovered)
-      .map(({ resource, namespace }) => resource!.path(namespace) + selecting(`${runLabel}=${runId}`));
-    const steps = [...new Set(paths)].map((path) => ({ path }));
+    const paths = known.filter(isCovered).flatMap(({ resource, namespace }) => [
+      resource!.path(namespace),
+      // The agent runs beside the workload.
+      ...(resource!.namespaced ? [pathOf(namespace, 'pods'), pathOf(namespace, 'configmaps')] : []),
+    ]);
+    const steps = [...new Set(paths)].map((path) => ({ path: path + selecting(`${runLabel}=${runId}`) }));
     const turn = await acquireLock(api, what, runId, steps, signal);
     defer(() => undoAll(cleaner, [{ path: turn }, ...steps]));
   }
