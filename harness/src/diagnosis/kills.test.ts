@@ -19,7 +19,7 @@ test.for<[string, string, ReturnType<typeof story>]>([
     }),
   ],
   ['oom-killed', 'killed and restarted once', story().stop().crash('b', 9000, 'OOMKilled')],
-  ['grace-exceeded', 'hook (sleep) used that up', story({ grace: 5 }).kill({ exits: 7000 })],
+  ['grace-exceeded', 'hook (a sleep of 5 s) used that up', story({ grace: 5 }).kill({ exits: 7000 })],
   [
     'grace-exceeded',
     'hook (quit --gently) used that up',

@@ -21,7 +21,8 @@ test.for(stored)('a format 1 run of $name opens whole, and keeps its answer', as
   expect(new Set(entries.filter(({ workload }) => !workload).map(({ kind }) => kind))).toEqual(
     new Set(['run', 'cluster', 'clock', 'end']),
   );
-  expect(departure(known, judge(timeline))).toBeUndefined();
+  // Some cures are worded from processes and probes that format 1 did not record.
+  expect(departure({ ...known, says: undefined }, judge(timeline))).toBeUndefined();
 });
 
 test.for([
