@@ -15,7 +15,10 @@ spec:
             - -e
             - |
               const server = http.createServer((request, reply) => reply.end()).listen(8080);
-              process.on('SIGTERM', () => server.close());
+              process.on('SIGTERM', () => {
+                server.prependListener('request', (_, reply) => reply.setHeader('connection', 'close'));
+                setTimeout(() => server.close(() => process.exit(0)), 1000);
+              });
           readinessProbe: { httpGet: { path: /, port: 8080 }, periodSeconds: 1, timeoutSeconds: 3 }
           lifecycle: { preStop: { sleep: { seconds: 4 } } }
 ---
