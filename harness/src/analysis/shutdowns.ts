@@ -46,6 +46,9 @@ export const isKill = ({ code, reason }: { code: number; reason: string }): bool
 export const isGraceful = ({ killedOnPurpose, pod }: Shutdown): boolean =>
   !killedOnPurpose && pod.readyAt !== undefined;
 
+/** The container whose signal begins the shutdown. A native sidecar gets its own only once the application has gone. */
+export const firstSignalled = ({ main, endings }: Shutdown): Ending => (main.spec.sidecar ? endings[0]! : main);
+
 /** When a port stopped taking new connections: the main one, unless another is named. */
 export const stoppedAtOn = ({ pod, stoppedAt }: Shutdown, port: number | undefined): number | undefined =>
   port === undefined ? stoppedAt : closedAt(pod, port);

@@ -1,7 +1,7 @@
 import { formatRange } from '../support/duration.ts';
 import { smallest } from '../support/numbers.ts';
 import type { Facts, Failed } from '../analysis/facts.ts';
-import type { Shutdown } from '../analysis/shutdowns.ts';
+import { firstSignalled, type Shutdown } from '../analysis/shutdowns.ts';
 import type { Blame, Blamed } from './blame.ts';
 import type { Explainer, Explanation, Findings } from './cause.ts';
 
@@ -18,9 +18,7 @@ export const eachShutdown = ({ byPod }: Blamed, facts: Facts): [Shutdown, Failed
 
 /** When the first failures ended, measured from SIGTERM. */
 export function onset(pods: [Shutdown, Failed[]][]): string {
-  // A native sidecar that takes the traffic gets its signal last, once the application behind it has gone.
-  const signalOf = ({ main, endings }: Shutdown): number => (main.spec.sidecar ? endings[0]! : main).signalAt;
-  const delays = pods.map(([shutdown, own]) => smallest(own.map(endOf)) - signalOf(shutdown));
+  const delays = pods.map(([shutdown, own]) => smallest(own.map(endOf)) - firstSignalled(shutdown).signalAt);
   return smallest(delays) < -250 && pods.some(([{ main }]) => main.spec.hook)
     ? `${formatRange(delays.map((ms) => Math.max(0, -ms)))} before SIGTERM, in the hook`
     : `${formatRange(delays.map((ms) => Math.max(0, ms)))} after SIGTERM`;

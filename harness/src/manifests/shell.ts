@@ -2,10 +2,12 @@ import { posix } from 'node:path';
 
 export const programName = (path = ''): string => posix.basename(path);
 
+export const shells = /^(a|ba|da|k|z)?sh$/;
+
 /** The script that a command line hands to a shell with `-c`. */
 export function shellScript(command: readonly string[]): string | undefined {
   const [program, ...args] = /^(env|busybox)$/.test(programName(command[0])) ? command.slice(1) : command;
-  if (!/^(a|ba|da|k|z)?sh$/.test(programName(program))) return undefined;
+  if (!shells.test(programName(program))) return undefined;
   const flag = args.findIndex((arg) => /^-[a-z]*c[a-z]*$/.test(arg));
   return flag < 0 ? undefined : args.slice(flag + 1).find((arg) => !arg.startsWith('-'));
 }

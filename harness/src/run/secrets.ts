@@ -17,7 +17,7 @@ const isPlainSetting = (value: string): boolean => /^(true|false|\d{1,5})$/i.tes
 const looksRandom = (value: string): boolean => /^(?=.*\d)(?=.*[a-z])[\w+/=!@#$%^&*-]{8,}$/i.test(value);
 
 /** The values among these settings that may be secret. A value may itself be JSON, a URL, a form or a file of settings. */
-export function amongSettings(settings: Iterable<[name: string, value: unknown]>, depth = 0): string[] {
+function amongSettings(settings: Iterable<[name: string, value: unknown]>, depth = 0): string[] {
   return [...settings].flatMap(([name, value]) => {
     const text = typeof value === 'string' || typeof value === 'number' ? String(value).trim() : '';
     const isSecret = secretName.test(name) ? !isPlainSetting(text) : looksRandom(text);

@@ -1,8 +1,8 @@
 import type { Facts } from '../../analysis/facts.ts';
+import { shells } from '../../manifests/shell.ts';
 import type { Process } from '../../timeline/entries.ts';
 import { stacks, type Stack } from './stacks.ts';
 
-const shells = /^(a|ba|da|k|z)?sh$/;
 const packageManagers = /^(npm|npx|yarn|pnpm)(\.c?js)?$/;
 const bystanders = /^(tini|dumb-init|catatonit|docker-init|sleep|tee|tail|cat)$/;
 

@@ -1,5 +1,5 @@
 import type { Facts } from '../../analysis/facts.ts';
-import type { Shutdown } from '../../analysis/shutdowns.ts';
+import { firstSignalled, type Shutdown } from '../../analysis/shutdowns.ts';
 import type { Change } from '../../manifests/edit/change.ts';
 import { lengthenSleeps, sleepSecondsFor, type Timing } from '../../policy/policy.ts';
 import { largest } from '../../support/numbers.ts';
@@ -30,8 +30,7 @@ export function timingOf({ endings, pod }: Shutdown, { shutdowns, load }: Facts)
 
 /** A sleep in the container that takes the traffic, with all that must grow with it. */
 export function longerSleep(shutdown: Shutdown, facts: Facts, seconds = policySleep(facts)): Change[] {
-  // A native sidecar gets its signal only once the application has gone.
-  const { name } = (shutdown.main.spec.sidecar ? shutdown.endings[0]! : shutdown.main).spec;
+  const { name } = firstSignalled(shutdown).spec;
   return lengthenSleeps(timingOf(shutdown, facts), new Map([[name, seconds]]));
 }
 
