@@ -12,7 +12,7 @@ export default defineConfig({
       {
         test: {
           name: 'unit',
-          include: ['{harness,fixtures-app,bench,docs}/**/*.test.ts'],
+          include: ['{harness,fixtures-app,bench,docs,scripts}/**/*.test.ts'],
           exclude: ['**/*.{docker,browser}.test.ts', '**/node_modules/**'],
           testTimeout: minutes,
         },

@@ -7,7 +7,9 @@ import { httpPod } from './testing/servers.ts';
 /** Bulk load on one connection, to a server in the gateway's place. The test turns its clock. */
 async function bulkTo(handler, fields) {
   const arrivals = [];
-  const gateway = await httpPod((sent, reply) => handler(reply, arrivals.push(sent)));
+  const gateway = await httpPod((sent, reply) =>
+    sent.headers['x-no502-to'] ? handler(reply, arrivals.push(sent)) : reply.writeHead(503).end(),
+  );
   gatewayPorts.http = gateway.address.port;
   fake('setTimeout', 'clearTimeout', 'setInterval', 'clearInterval');
   const state = scene(gateway);

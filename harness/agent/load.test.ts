@@ -77,15 +77,15 @@ test('a gateway that is down leaves requests unsent, and blames no pod', async (
 /** Of 100 probes, those admitted to a pod that has a queue, to a sound one and to either, and then the count of the eased. */
 async function withHungPod(fields, isReady) {
   const released = Promise.withResolvers();
-  const hung = await httpPod((_, reply) => void released.promise.then(() => reply.end()), { host: '127.0.0.2' });
-  const sound = await httpPod((_, reply) => reply.end(), { host: '127.0.0.3', port: hung.address.port });
+  const hung = await httpPod((_, reply) => void released.promise.then(() => reply.end()), { host: '::1' });
+  const sound = await httpPod((_, reply) => reply.end(), { host: '127.0.0.1', port: hung.address.port });
   const state = scene(hung, sound);
   const admits = easing(planFor(sound.address, fields), state.endpoints, state.recorder);
   const { stop } = startLoad(planFor(sound.address, { routes: ['kept'] }), state.endpoints, state.recorder);
-  await until(() => state.recorder.inFlightTo('127.0.0.2') >= 16);
+  await until(() => state.recorder.inFlightTo('::1') >= 16);
   if (!isReady) state.ready(sound);
   const admitted = (pod) => Array.from({ length: 100 }, () => admits(pod)).filter(Boolean).length;
-  const shares = [admitted('127.0.0.2'), admitted('127.0.0.3'), admitted()];
+  const shares = [admitted('::1'), admitted('127.0.0.1'), admitted()];
   released.resolve();
   await stop();
   return [...shares, state.count('eased')];
@@ -172,12 +172,12 @@ test.for([
 
 /** Ends the first of two pods under load on kept connections, once it has left the endpoints. */
 async function shutDown(start, sent, end) {
-  const leaving = await start({ host: '127.0.0.2' });
-  const staying = await start({ host: '127.0.0.3', port: leaving.address.port });
+  const leaving = await start({ host: '::1' });
+  const staying = await start({ host: '127.0.0.1', port: leaving.address.port });
   const state = scene(leaving, staying);
   const plan = planFor(staying.address, { requests: [sent], rate: 1000 });
   const { stop } = startLoad(plan, state.endpoints, state.recorder);
-  await until(() => state.count('served', ({ pod }) => pod === '127.0.0.2') >= 10);
+  await until(() => state.count('served', ({ pod }) => pod === '::1') >= 10);
   state.ready(staying);
   await end(leaving);
   const before = state.count('served');
@@ -217,5 +217,5 @@ test.for([
   ['HTTP/2', slowHttp2, request({ protocol: 'http2', method: 'POST' }), ({ kill }) => kill()],
 ])('a %s server that cuts fails', async ([, start, sent, end]) => {
   const { all } = await shutDown(start, sent, end);
-  expect(new Set(all('failed').map(({ pod, error }) => `${pod} ${error}`))).toEqual(new Set(['127.0.0.2 cut']));
+  expect(new Set(all('failed').map(({ pod, error }) => `${pod} ${error}`))).toEqual(new Set(['::1 cut']));
 });

@@ -75,6 +75,7 @@ export interface Reuse {
 
 /** The details that no502 names itself. */
 export const details = {
+  headersTooLarge: 'HPE_HEADER_OVERFLOW',
   closed: 'closed',
   reset: 'ECONNRESET',
   refusedStream: 'REFUSED_STREAM',

@@ -168,3 +168,6 @@ export const plainGet = (path: string, headers: Request['headers'] = {}): Reques
   path,
   headers,
 });
+
+/** The most that a reply's headers may hold. The gateway's buffers, in k8s/gateway.conf, are a little larger. */
+export const mostHeaderBytes = 256 << 10;

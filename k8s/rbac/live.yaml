@@ -18,5 +18,11 @@ rules:
   # So that an autoscaler's replicas are left to it, and the lag follows the Ingress.
   - { apiGroups: [autoscaling], resources: [horizontalpodautoscalers], verbs: [list] }
   - { apiGroups: [networking.k8s.io], resources: [ingresses], verbs: [list] }
+  # For `cleanup`, which reads an old probe, hook or `env` from the workload's history, since no502 stores none.
+  - { apiGroups: [apps], resources: [replicasets, controllerrevisions], verbs: [get] }
+  # For --agent-label, to make sure that no controller would take the agent for a pod of its own.
+  - { apiGroups: [apps], resources: [deployments, replicasets, statefulsets, daemonsets], verbs: [list] }
+  - { apiGroups: [batch], resources: [jobs], verbs: [list] }
+  - { apiGroups: [""], resources: [replicationcontrollers], verbs: [list] }
   # For the faults `evict` and `randomMix`, and for `certify`.
   - { apiGroups: [""], resources: [pods/eviction], verbs: [create] }

@@ -1,10 +1,10 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { argsOf } from './testing/cases.ts';
 import { causesOf, no502, scratch, start } from './testing/cli.ts';
-import { getJson, warmName } from './testing/cluster.ts';
+import { getJson, kubectl, warmName } from './testing/cluster.ts';
 
 const [soundFile, ...flags] = argsOf('sound-node');
 const sound = readFileSync(soundFile, 'utf8');
@@ -67,4 +67,59 @@ test.concurrent('objects reach the server whole, dependencies first, and an inte
   expect((await getJson(warmName(), ['namespaces'])).items.map(({ metadata }) => metadata.name)).not.toContain(
     namespace,
   );
+});
+
+test.concurrent('a namespace that was there before is left as it was', async ({ onTestFinished }) => {
+  const namespace = `existing-${process.pid}`;
+  const inIt = (args) => kubectl(warmName(), ['--namespace', namespace, ...args]);
+  await inIt(['create', 'namespace', namespace]);
+  onTestFinished(() => inIt(['delete', 'namespace', namespace, '--wait=false']));
+  await inIt(['create', 'configmap', 'theirs']);
+  const contents = async () =>
+    (
+      await getJson(warmName(), ['--namespace', namespace, 'all,configmaps,serviceaccounts,pvc,networkpolicies'])
+    ).items.map(({ metadata: { name, uid, labels }, automountServiceAccountToken }) => ({
+      name,
+      uid,
+      labels,
+      automountServiceAccountToken,
+    }));
+  await vi.waitFor(async () => expect(await contents()).toHaveLength(3), 10_000);
+  const before = await contents();
+  const metadata = (name) => ({ name, namespace });
+  const claims = { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Mi' } } };
+  const labels = { app: 'store' };
+  const more = [
+    { apiVersion: 'v1', kind: 'ServiceAccount', metadata: metadata('default'), automountServiceAccountToken: false },
+    {
+      apiVersion: 'networking.k8s.io/v1',
+      kind: 'NetworkPolicy',
+      metadata: metadata('deny'),
+      spec: { podSelector: {} },
+    },
+    {
+      apiVersion: 'apps/v1',
+      kind: 'StatefulSet',
+      metadata: metadata('store'),
+      spec: {
+        selector: { matchLabels: labels },
+        template: {
+          metadata: { labels },
+          spec: { containers: [{ name: 'app', image: 'lab/node:24', command: ['sleep', '600'] }] },
+        },
+        volumeClaimTemplates: [{ metadata: { name: 'data' }, spec: claims }],
+      },
+    },
+  ];
+  const placed = sound.replaceAll('metadata:\n  name: web', `metadata:\n  namespace: ${namespace}\n  name: web`);
+  const run = await verify([placed, ...more.map((each) => JSON.stringify(each))].join('\n---\n'), '--workload', 'web');
+
+  expect(run.exitCode, run.stderr).toBe(0);
+  await vi.waitFor(async () => expect(await contents()).toEqual(before), { timeout: 60_000, interval: 500 });
+});
+
+test.concurrent('a Secret that a Job makes is waited for', async () => {
+  const needs = inContainer('envFrom: [{ secretRef: { name: made-later } }]');
+  const run = await verify(`${needs}\n---\n${readFileSync('scenarios/tests/testing/makes-secret.yaml', 'utf8')}`);
+  expect(run.exitCode, run.stderr).toBe(0);
 });

@@ -11,8 +11,8 @@ const quick = (at, state = {}) =>
 /** Aims at the first of two pods, ends it once the aimed probes are under way, and gives what was recorded. */
 async function aimedAt(start, end, fields = {}) {
   const state = { draining: false };
-  const leaving = await start({ host: '127.0.0.2' }, state);
-  const staying = await start({ host: '127.0.0.3', port: leaving.address.port });
+  const leaving = await start({ host: '::1' }, state);
+  const staying = await start({ host: '127.0.0.1', port: leaving.address.port });
   const { endpoints, recorder, count, all } = scene(staying);
   const plan = planFor(staying.address, { routes: ['kept'], rate: 5, check: request(), aimIntervalMs: 1, ...fields });
   const load = startLoad(plan, endpoints, recorder);
@@ -75,11 +75,11 @@ test('a gRPC server that drains answers a half-sent call', async () => {
 test('a pod is probed through the gateway at the end of its lag, however low the rate', async () => {
   const sentAt = [];
   const gateway = await httpPod(({ headers }, reply) => {
-    if (headers['x-no502-to'].includes('127.0.0.2')) sentAt.push(performance.now());
+    if (headers['x-no502-to'].includes('::1')) sentAt.push(performance.now());
     reply.end();
   });
   gatewayPorts.http = gateway.address.port;
-  const { endpoints, recorder, ready } = scene(gateway, { address: { host: '127.0.0.2' } });
+  const { endpoints, recorder, ready } = scene(gateway, { address: { host: '::1' } });
   const plan = planFor(gateway.address, { routes: ['gateway'], rate: 0.01, lagMs: 600, aimIntervalMs: 1 });
   const load = startLoad(plan, endpoints, recorder);
   const leftAt = performance.now();

@@ -1,9 +1,13 @@
 import { HTTPParser } from 'http-parser-js';
-import { hostPort, type Address, type Reply, type Request } from '../../wire/plan.ts';
+import { details } from '../../wire/outcomes.ts';
+import { hostPort, mostHeaderBytes, type Address, type Reply, type Request } from '../../wire/plan.ts';
 import { replyOfHeaders } from './connection.ts';
 
 // An import would also load Node's fetch, which takes longer than the rest of the agent's start.
 const http: typeof import('node:http') = process.getBuiltinModule('node:http');
+// As ASCII, a byte such as 0x8D would lose its top bit and become a line break.
+HTTPParser.encoding = 'latin1' as 'ascii';
+HTTPParser.maxHeaderSize = mostHeaderBytes;
 const mostBodyBytes = 8 << 20;
 const malformed = (code: string): Error => Object.assign(new Error(), { code });
 
@@ -54,7 +58,8 @@ export class ReplyReader {
     if (!this.begun && !/[H\r\n]/.test(String.fromCharCode(buffer[0]!))) throw malformed('HPE_INVALID_CONSTANT');
     this.begun = true;
     const result = this.#parser.execute(buffer, 0, length);
-    if (typeof result !== 'number' && !this.complete) throw result;
+    if (typeof result === 'number' || this.complete) return;
+    throw /header size/.test(result.message) ? malformed(details.headersTooLarge) : result;
   }
 
   /** The server has closed, which ends a body that has no length. */

@@ -154,3 +154,12 @@ test('each request on a connection has the whole timeout, however long the conne
   vi.advanceTimersByTime(1);
   expect(await reply).toEqual({ error: 'timeout' });
 });
+
+test.for([
+  ['the byte 0x8D', '\u008D'],
+  ['64 KiB', 'a'.repeat(64 << 10)],
+])('a header of %s is no fault of the service', async ([, value]) => {
+  const pod = await rawPod((socket) => socket.write(ok.replace('\r\n', `\r\nx-odd: ${value}\r\n`), 'latin1'));
+  const { status, error } = await ask(pod.address, request(), patient);
+  expect([status, error]).toEqual([200, undefined]);
+});

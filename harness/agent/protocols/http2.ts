@@ -1,7 +1,7 @@
 import type { ClientHttp2Session, ClientHttp2Stream } from 'node:http2';
 import { details } from '../../wire/outcomes.ts';
 import { grpcHealthCheck } from '../../wire/protocols.ts';
-import { originOf, type Address, type Reply, type Request } from '../../wire/plan.ts';
+import { mostHeaderBytes, originOf, type Address, type Reply, type Request } from '../../wire/plan.ts';
 import { replyOfError, replyOfHeaders, type Connection, type Done, type SendOptions } from './connection.ts';
 import { dial } from './dial.ts';
 
@@ -96,7 +96,10 @@ export class Http2Connection implements Connection {
     for (const event of ['end', 'error', 'close']) socket.on(event, () => ended(false));
     return process
       .getBuiltinModule('node:http2')
-      .connect(originOf(this.#address), { createConnection: () => socket, settings: { enablePush: false } })
+      .connect(originOf(this.#address), {
+        createConnection: () => socket,
+        settings: { enablePush: false, maxHeaderListSize: mostHeaderBytes },
+      })
       .on('remoteSettings', ({ maxConcurrentStreams = Infinity }) => (this.#mostStreams = maxConcurrentStreams))
       .on('goaway', (code, lastStream) => {
         this.#lastStream = lastStream;

@@ -1,6 +1,6 @@
 import type { Socket } from 'node:net';
 import { details } from '../../wire/outcomes.ts';
-import { originOf, type Address, type Reply, type Request } from '../../wire/plan.ts';
+import { mostHeaderBytes, originOf, type Address, type Reply, type Request } from '../../wire/plan.ts';
 import { replyOfError, replyOfHeaders, type Done } from './connection.ts';
 import { dial } from './dial.ts';
 
@@ -40,6 +40,7 @@ const openEventStream: Opener = async (address, { method, path, headers, body },
     // Asked to close, some servers end the stream by closing, which could not be told from a cut.
     headers: { accept: 'text/event-stream', connection: 'keep-alive', ...headers },
     createConnection: () => dial(address, headers.host, 'http/1.1'),
+    maxHeaderSize: mostHeaderBytes,
   });
   const cut = (): void => ended({ error: 'cut', detail: details.missingGoodbye });
   request

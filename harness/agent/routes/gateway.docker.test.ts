@@ -188,3 +188,8 @@ test('bulk load accounts for each request, cut or not', async () => {
   await stop();
   expect([count('served'), count('failed', ({ error }) => error === 'cut')]).toEqual([whole, arrived - whole]);
 });
+
+test('a header of 64 KiB passes through', async () => {
+  const pod = await httpPod((_, reply) => reply.setHeader('x-long', 'a'.repeat(64 << 10)).end());
+  expect(await routeTo(pod)(request())).toEqual({ status: 200 });
+});

@@ -1,16 +1,16 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { fake, planFor, request, scene, until } from '../testing/plans.ts';
-import { closedAddress, httpPod } from '../testing/servers.ts';
+import { httpPod } from '../testing/servers.ts';
 import { KeptRoute } from './kept.ts';
 
 /** A connection is held to a pod that is no longer ready, and another pod is. */
 async function heldToLeaver(onLast) {
   const leaving = await httpPod((sent, reply) => (sent.url === '/last' ? onLast(sent.socket, state) : reply.end()), {
-    host: '127.0.0.2',
+    host: '::1',
   });
-  const staying = await httpPod((_, reply) => reply.end(), { host: '127.0.0.3', port: leaving.address.port });
+  const staying = await httpPod((_, reply) => reply.end(), { host: '127.0.0.1', port: leaving.address.port });
   fake('performance');
-  const state = scene(leaving);
+  const state = { ...scene(leaving), staying };
   const route = new KeptRoute(planFor(leaving.address), state.endpoints, state.recorder, () => true);
   onTestFinished(() => route.close());
   const send = (fields) =>
@@ -18,8 +18,7 @@ async function heldToLeaver(onLast) {
   await send();
   state.ready(staying);
   /** One round of turns, which gives the outcome of the request that went to the leaving pod. */
-  const round = async (fields) =>
-    (await Promise.all([send(fields), send(fields)])).find(({ pod }) => pod === '127.0.0.2');
+  const round = async (fields) => (await Promise.all([send(fields), send(fields)])).find(({ pod }) => pod === '::1');
   return { ...state, leaving, send, round };
 }
 
@@ -29,14 +28,14 @@ test('a pod that is not ready gets requests only on the connection that it has',
   const { leaving, round, send, all } = await heldToLeaver();
   expect(await round()).toMatchObject({ status: 200 });
   const burst = await Promise.all(Array.from({ length: 10 }, () => send()));
-  expect(burst.filter(({ pod }) => pod === '127.0.0.2')).toHaveLength(1);
+  expect(burst.filter(({ pod }) => pod === '::1')).toHaveLength(1);
   leaving.sockets[0].destroy();
   await until(() => all('closed').length > 0);
-  for (let each = 0; each < 6; each++) expect(await send()).toMatchObject({ status: 200, pod: '127.0.0.3' });
+  for (let each = 0; each < 6; each++) expect(await send()).toMatchObject({ status: 200, pod: '127.0.0.1' });
   expect(leaving.sockets).toHaveLength(1);
 });
 
-const again = { retry: 'succeeded', retried: { pod: '127.0.0.3', reply: { status: 200 } } };
+const again = { retry: 'succeeded', retried: { pod: '127.0.0.1', reply: { status: 200 } } };
 
 test.for([
   ['a GET that was read', {}, after(20, 'destroy'), { ms: 20, reuse: { unread: false }, ...again }],
@@ -61,7 +60,7 @@ test.for([
     'a reset from a pod that has answered since',
     {},
     (socket, { recorder }) => {
-      recorder.answered('127.0.0.2', performance.now() + 100);
+      recorder.answered('::1', performance.now() + 100);
       after(500, 'resetAndDestroy')(socket);
     },
     { reuse: { overtakenMs: 100 } },
@@ -69,7 +68,7 @@ test.for([
   [
     'a request that fails again',
     {},
-    (socket, { ready }) => void (ready({ address: closedAddress }), socket.resetAndDestroy()),
+    (socket, { staying }) => void (staying.server.close(), socket.resetAndDestroy()),
     { retry: 'failed' },
   ],
   [
@@ -101,7 +100,7 @@ test('a connection that is closed at rest, with no warning, is recorded', async 
   vi.advanceTimersByTime(30);
   leaving.sockets[0].destroy();
   await until(() => all('closed').length > 0);
-  expect(all('closed')).toMatchObject([{ pod: '127.0.0.2', idleMs: 30 }]);
+  expect(all('closed')).toMatchObject([{ pod: '::1', idleMs: 30 }]);
 });
 
 test('with no pod and no connection, a request fails', async () => {

@@ -1,6 +1,6 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { fake, planFor, request, scene, until } from '../testing/plans.ts';
-import { closedAddress, eventStreamPod, webSocketPod } from '../testing/servers.ts';
+import { eventStreamPod, webSocketPod } from '../testing/servers.ts';
 import { holdStreams } from './streams.ts';
 
 describe.for([
@@ -9,8 +9,8 @@ describe.for([
 ])('$protocol', ({ protocol, start, open, end }) => {
   /** Streams are held on two pods, and then only the second is ready. */
   async function held() {
-    const leaving = await start({ host: '127.0.0.2' });
-    const staying = await start({ host: '127.0.0.3', port: leaving.address.port });
+    const leaving = await start({ host: '::1' });
+    const staying = await start({ host: '127.0.0.1', port: leaving.address.port });
     fake('performance', 'setInterval', 'clearInterval');
     const state = scene(leaving, staying);
     const stop = holdStreams(planFor(leaving.address), () => request({ protocol }), state.endpoints, state.recorder);
@@ -32,16 +32,16 @@ describe.for([
     const { leaving, count, all } = await held();
     leaving.kill();
     await until(() => count('served') === 12);
-    expect(all('failed')).toMatchObject(Array(4).fill({ route: 'kept', pod: '127.0.0.2', error: 'cut' }));
+    expect(all('failed')).toMatchObject(Array(4).fill({ route: 'kept', pod: '::1', error: 'cut' }));
     expect(count('goodbye')).toBe(0);
   });
 
   test('a goodbye fails if the reconnection does', async () => {
-    const { leaving, ready, count, all } = await held();
-    ready({ address: closedAddress });
+    const { leaving, staying, count, all } = await held();
+    staying.server.close();
     open(leaving).forEach(end);
     await until(() => count('failed') === 4);
-    expect(all('failed')).toMatchObject(Array(4).fill({ pod: closedAddress.host, error: 'refused' }));
+    expect(all('failed')).toMatchObject(Array(4).fill({ pod: '127.0.0.1', error: 'refused' }));
   });
 
   test('stopping closes every stream and records nothing', async () => {

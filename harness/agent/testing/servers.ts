@@ -6,8 +6,9 @@ import { createServer } from 'node:net';
 import { Server as GrpcServer, ServerCredentials } from '@grpc/grpc-js';
 import { onTestFinished } from 'vitest';
 import { WebSocketServer } from 'ws';
+import { hostPort } from '../../wire/plan.ts';
 
-/** Runs a server until the test ends. Pods of one workload share a port, each on a loopback address of its own. */
+/** Runs a server until the test ends. Pods of one workload share a port, so one is on ::1: macOS has no 127.0.0.2. */
 export async function listen(server, { host = '127.0.0.1', port = 0, tls = false } = {}) {
   const sockets = [];
   server.on('connection', (socket) => sockets.push(socket.on('error', () => {})));
@@ -57,7 +58,7 @@ export async function grpcPod(handler, { host = '127.0.0.1', port = 0 } = {}) {
   const same = (bytes) => bytes;
   server.register('/test.Echo/Say', handler, same, same, 'unary');
   const bound = await new Promise((resolve, reject) =>
-    server.bindAsync(`${host}:${port}`, ServerCredentials.createInsecure(), (error, found) =>
+    server.bindAsync(hostPort(host, port), ServerCredentials.createInsecure(), (error, found) =>
       error ? reject(error) : resolve(found),
     ),
   );
@@ -65,8 +66,8 @@ export async function grpcPod(handler, { host = '127.0.0.1', port = 0 } = {}) {
   return { server, address: { host, port: bound, tls: false } };
 }
 
-/** An address that refuses. No test listens on it, so none can be given its port. */
-export const closedAddress = { host: '127.0.0.99', port: 9, tls: false };
+/** An address that refuses. Its port is below those that a test's server can be given. */
+export const closedAddress = { host: '127.0.0.1', port: 9, tls: false };
 
 export function selfSigned() {
   const args = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout - -subj /CN=test'.split(' ');

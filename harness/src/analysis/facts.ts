@@ -39,8 +39,10 @@ export const within = (spans: Span[], at: number, afterMs = 0): boolean =>
   spans.some(({ from, to }) => at >= from && at <= to + afterMs);
 
 /** 130 and 143 are the ends that SIGINT and SIGTERM give. */
+export const cleanExitCodes = [0, 130, 143];
+
 export const isCleanExit = ({ code }: { code: number }, { settings }: Facts): boolean =>
-  [0, 130, 143, ...(settings.allowedExitCodes ?? [])].includes(code);
+  [...cleanExitCodes, ...(settings.allowedExitCodes ?? [])].includes(code);
 
 export function factsOf(timeline: Timeline): Facts {
   const shutdowns = shutdownsOf(timeline);

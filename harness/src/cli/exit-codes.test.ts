@@ -13,3 +13,7 @@ test('a failure outranks the environment, which outranks an inconclusive run', (
   ];
   expect(all.map((_, index) => exitCodeOf(resultOf(all.slice(0, index + 1))))).toEqual([0, 3, 4, 1]);
 });
+
+test('a cluster that was not put back outranks a failure', () => {
+  expect(exitCodeOf({ verdict: 'fail', scenarios: [{ causes: [], undoFailed: 'It was not put back.' }] })).toBe(4);
+});

@@ -10,8 +10,9 @@ export const exitCodes = {
   SIGTERM: 143,
 } as const;
 
-/** Over several scenarios, a failure outranks the environment, which outranks an inconclusive run. */
+/** Over several scenarios, a failure outranks the environment, which outranks an inconclusive run. A failed undo outranks all. */
 export function exitCodeOf({ verdict, scenarios }: Result): number {
+  if (scenarios.some(({ undoFailed }) => undoFailed)) return exitCodes.environment;
   const broken = scenarios.some(({ causes }) => causes.some(({ id }) => id === 'environment'));
   return verdict === 'inconclusive' && broken ? exitCodes.environment : exitCodes[verdict];
 }

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { isRecord } from '../manifests/fields.ts';
+import { parseYaml } from '../manifests/read/yaml.ts';
 import type { Path } from '../manifests/types.ts';
 import { parseScenario } from '../scenario/parse.ts';
 import type { ParsedScenario } from '../scenario/schema.ts';
@@ -16,7 +17,7 @@ type Texts =
   | 'out' | 'workload' | 'service' | 'port' | 'replicas' | 'toImage' | 'metricsPort' | 'path' | 'method' | 'body' | 'protocol'
   | 'proto' | 'rate' | 'requestTimeout' | 'readyTimeout' | 'shutdownMetric' | 'load' | 'lag' | 'url' | 'repeat' | 'nodes'
   | 'context' | 'namespace' | 'agents' | 'agentImage' | 'filter' | 'jobs' | 'shard' | 'seed' | 'write' | 'grace' | 'readyPath'
-  | 'expectBody';
+  | 'expectBody' | 'agentPatch';
 
 /** What is no number stays text, for the schema to refuse. */
 const numeric = (text: string | undefined): number | string | undefined =>
@@ -40,11 +41,11 @@ const itemsOf = (list: string): string[] => list.split(/\s*,\s*/);
 const statuses = (text: string) =>
   /^[1-5]xx$/i.test(text) ? Array.from({ length: 100 }, (_, index) => Number(text[0]) * 100 + index) : numeric(text);
 
-function bodyOf(given: string | undefined): string | undefined {
+function readFile(flag: string, file: string): string {
   try {
-    return given?.startsWith('@') ? readFileSync(given.slice(1), 'utf8') : given;
+    return readFileSync(file, 'utf8');
   } catch (cause) {
-    throw new InputError(`--body: ${messageOf(cause)}.`, { cause });
+    throw new InputError(`${flag}: ${messageOf(cause)}.`, { cause });
   }
 }
 
@@ -74,7 +75,7 @@ export function withFlags(scenario: unknown, flags: Flags): unknown {
     method,
     path,
     headers: pairs('--header', flags.header, ':'),
-    body: bodyOf(flags.body),
+    body: flags.body?.startsWith('@') ? readFile('--body', flags.body.slice(1)) : flags.body,
     expectStatus: flags.expectStatus?.flatMap(itemsOf).flatMap(statuses),
     expectBody: flags.expectBody,
   });
@@ -112,6 +113,8 @@ export function withFlags(scenario: unknown, flags: Flags): unknown {
       count: numeric(flags.agents),
       labels: pairs('--agent-label', flags.agentLabel, '='),
       image: flags.agentImage,
+      patch:
+        flags.agentPatch && (parseYaml(readFile('--agent-patch', flags.agentPatch), flags.agentPatch)[0]?.value ?? {}),
     }),
   });
 }
@@ -123,6 +126,7 @@ const flagsByField: Record<string, string> = {
   count: 'agents',
   labels: 'agent-label',
   image: 'agent-image',
+  patch: 'agent-patch',
 };
 
 function flagOf(path: Path): string {

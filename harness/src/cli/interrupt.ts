@@ -14,7 +14,8 @@ export async function interruptible(command: (signal: AbortSignal) => Promise<nu
   }
   try {
     const own = await command(controller.signal);
-    return code ?? own;
+    // A clean-up that failed matters more than the signal that began it.
+    return own === exitCodes.environment ? own : (code ?? own);
   } catch (error) {
     if (code === undefined) throw error;
     return code;

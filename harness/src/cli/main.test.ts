@@ -1,3 +1,4 @@
+import { openSync } from 'node:fs';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { folderWith } from '../manifests/testing/folder.ts';
@@ -5,7 +6,7 @@ import { packagePath } from '../support/package.ts';
 import { program } from './program.ts';
 
 /** The built command, with no program on PATH, so that it cannot reach Docker or a cluster. */
-function no502(args, files = {}) {
+function no502(args, files = {}, options = {}) {
   const cwd = folderWith(files);
   const env = { PATH: cwd, HOME: cwd };
   return execa(process.execPath, [packagePath('harness/bin/no502.js'), ...args], {
@@ -13,6 +14,7 @@ function no502(args, files = {}) {
     env,
     extendEnv: false,
     reject: false,
+    ...options,
   });
 }
 
@@ -54,4 +56,15 @@ test('with --json, stdout holds one document, for a mistake too', async () => {
   const json = async (file) => JSON.parse((await no502(['run', '--list', '--json', file], files)).stdout);
   expect(await json('s.ts')).toEqual({ scenarios: [{ name: 's', description: 'Mine' }] });
   expect(await json('s.yaml')).toEqual({ exitCode: 2, error: expect.stringContaining('s.yaml:2: rate: ') });
+});
+
+test('output that cannot be written is no success', async () => {
+  const readOnly = openSync(packagePath('package.json'), 'r');
+  const { exitCode, stderr } = await no502(['run', '--list', '--json'], {}, { stdout: readOnly });
+  expect([exitCode, stderr]).toEqual([4, expect.stringContaining('The output cannot be written')]);
+});
+
+test('an --out that cannot be made ends the run at once', async () => {
+  const { exitCode, stderr } = await no502(['run', '--out', '/proc/none/run']);
+  expect([exitCode, stderr]).toEqual([4, expect.stringContaining("The run's folder cannot be made")]);
 });

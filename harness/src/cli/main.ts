@@ -15,13 +15,22 @@ function explain(error: unknown): number {
   return exitCode;
 }
 
-const streams = [process.stdout, process.stderr];
-// A closed pipe or terminal must not cut the clean-up short.
-for (const stream of streams) stream.on('error', () => {});
+/** A stream tells of an error only after the write's own callback. */
+const flush = (stream: NodeJS.WriteStream): Promise<void> =>
+  new Promise((flushed) => stream.write('', () => setImmediate(flushed)));
+
+// A closed pipe or terminal must not cut the clean-up short. A full disk must not pass for success.
+let unwritten: Error | undefined;
+process.stderr.on('error', () => {});
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE' && !process.stdout.isTTY) unwritten ??= error;
+});
 
 let code: number = exitCodes.pass;
 await program((given) => (code = given))
   .parseAsync()
   .catch((error: unknown) => (code = explain(error)));
-await Promise.all(streams.map((stream) => new Promise((flushed) => stream.write('', flushed))));
+await flush(process.stdout);
+if (unwritten) code = explain(new SetupError(`The output cannot be written: ${messageOf(unwritten)}.`));
+await Promise.all([process.stdout, process.stderr].map(flush));
 process.exit(code);

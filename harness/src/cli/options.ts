@@ -55,7 +55,8 @@ export function scenarioOptions(command: Command): Command {
     .option('-y, --yes', 'do not ask before disturbing a live workload')
     .option('--agents <n>', 'spread the load over this many pods')
     .option('--agent-label <key=value>', "label for the agent's pods (repeatable)", collect)
-    .option('--agent-image <image>', 'Node 24 image for the agent');
+    .option('--agent-image <image>', 'Node 24 image for the agent')
+    .option('--agent-patch <file>', "a strategic merge patch for the agent's pod");
   return outputOptions(command).option('--dry-run', 'check the input and say what would be tested, and run nothing');
 }
 

@@ -50,6 +50,8 @@ export function withPrepared(
     await using clusters = openClusters(options);
     const preparedScenarios = await orInterrupt(prepareAll(scenarios, clusters), signal);
     if (flags.dryRun) return printPlans(preparedScenarios, flags);
+    // A login may need the terminal, which the progress takes over.
+    if (flags.context) await orInterrupt(clusters.existing(), signal);
     for (const prepared of preparedScenarios)
       if (prepared.scenario.target.live) await orInterrupt(confirm(prepared, flags), signal);
     return await command(preparedScenarios, clusters, options);
@@ -86,7 +88,7 @@ async function confirm(
   const steps = [
     `start ${plural(scenario.agents.count, 'agent pod')} there${target.service ? `, and send up to ${(rate ?? mostRate) + scenario.load} requests a second` : ''}`,
     `apply these faults to its pods: ${scenario.faults.map(({ name }) => name).join(', ')}`,
-    'put its pod template back, which rolls the pods once more, and remove the agent',
+    'remove the agent, and take back its own changes, which rolls the pods once more',
   ];
   const lines = [
     `On the live ${scenario.target.live} in namespace ${namespace} of context ${context}, no502 will:`,

@@ -29,6 +29,8 @@ export function findingsOf(timeline: Timeline): Findings {
 /** What can be said of a service that failed before any fault. */
 const ofUnhealthyService: CauseId[] = ['liveness-killed', 'unhealthy-baseline', 'oom-killed', 'crashed', 'environment'];
 
+const ofChangedWorkload: CauseId[] = ['environment', 'missing-evidence'];
+
 const unknown: Cause = {
   id: 'unexplained',
   evidence: 'The run did not pass, and no known cause fits what it recorded.',
@@ -37,9 +39,10 @@ const unknown: Cause = {
 
 /** Labels a verdict with its causes, the root first. It cannot change the verdict, and only a pass has none. */
 export function diagnose(findings: Findings): (Cause & Explanation)[] {
-  const { verdict, neverHealthy } = findings.decision;
+  const { verdict, neverHealthy, changedByOthers } = findings.decision;
   if (verdict === 'pass') return [];
-  const causes = (neverHealthy ? ofUnhealthyService : causeIds).flatMap((id) =>
+  const possible = changedByOthers ? ofChangedWorkload : neverHealthy ? ofUnhealthyService : causeIds;
+  const causes = possible.flatMap((id) =>
     [explainers[id](findings) ?? []].flat().map((explanation) => ({ id, ...explanation })),
   );
   return causes.length > 0 ? withEveryCount(causes.map(withoutRepeatedFix), findings) : [unknown];

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { restartStamp } from '../cluster/live/edits.ts';
 import { rollsByItself } from '../workloads/index.ts';
 import { remove } from './delete-pod.ts';
 import { faultKind, type Fault, type FaultContext } from './fault.ts';
@@ -7,7 +8,7 @@ import { faultKind, type Fault, type FaultContext } from './fault.ts';
 export async function release({ workload, container }: FaultContext, changes: object): Promise<void> {
   const { spec } = (await workload.read()).spec.template;
   const list = spec.containers.some(({ name }) => name === container) ? 'containers' : 'initContainers';
-  const annotations = { 'kubectl.kubernetes.io/restartedAt': new Date().toISOString() };
+  const annotations = { [restartStamp]: new Date().toISOString() };
   await workload.patch({
     spec: { template: { metadata: { annotations }, spec: { [list]: [{ name: container, ...changes }] } } },
   });

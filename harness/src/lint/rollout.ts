@@ -17,12 +17,7 @@ function setStrategy(
 ): Pick<Violation, 'fix' | 'changes'> {
   const { kind, spec } = manifest.object;
   if ((kind as string) === 'DeploymentConfig') return { fix: 'Set strategy: { type: Rolling }' };
-  const strategy = surgeStrategy(replicas);
-  // A surge that is already wide enough stays.
-  const { maxSurge = 0 } = (spec.strategy ?? spec.updateStrategy)?.rollingUpdate ?? {};
-  const pods = (share: number | string): number => resolveShare(share, replicas || 1, Math.ceil);
-  if (pods(maxSurge) >= pods(strategy.rollingUpdate.maxSurge)) strategy.rollingUpdate.maxSurge = maxSurge;
-  const fields = { [field]: strategy };
+  const fields = { [field]: surgeStrategy(replicas, (spec.strategy ?? spec.updateStrategy)?.rollingUpdate?.maxSurge) };
   const fix = `Set ${fieldLines(fields)[0]}`;
   return exclusiveClaim ? { fix: afterClaim(exclusiveClaim, fix) } : { fix, changes: [{ type: 'fields', fields }] };
 }

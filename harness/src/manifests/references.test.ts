@@ -46,3 +46,29 @@ test('an object in another namespace does not count', () => {
   const pod = object('v1', 'Pod', 'p', { volumes: [{ configMap: { name: 'c' } }] }, { namespace: 'a' });
   expect(missing(pod, object('v1', 'ConfigMap', 'c', undefined, { namespace: 'b' }))).toEqual(['ConfigMap/c']);
 });
+
+const mounting = workload({ pod: { volumes: [{ secret: { secretName: 'tls' } }] } });
+const podOf = (container) => ({ template: { spec: { containers: [{ name: 'make', image: 'make', ...container }] } } });
+const role = {
+  ...object('rbac.authorization.k8s.io/v1', 'Role', 'r'),
+  rules: [{ verbs: ['create'], resources: ['secrets'] }],
+};
+
+test.for([
+  ['a Job names it', [object('batch/v1', 'Job', 'j', podOf({ args: ['--secret-name=tls'] }))], []],
+  ['a Job may create Secrets', [object('batch/v1', 'Job', 'j', podOf()), role], []],
+  [
+    'an init container names it',
+    [workload({ name: 'b', pod: { initContainers: [{ name: 'i', args: ['tls'] }] } })],
+    [],
+  ],
+  ['a Job has nothing to do with it', [object('batch/v1', 'Job', 'j', podOf({ args: ['--tls-off'] }))], ['Secret/tls']],
+  ['nothing runs under the role', [role], ['Secret/tls']],
+])('a Secret, when %s', ([, others, expected]) => {
+  expect(missing(mounting, ...others)).toEqual(expected);
+});
+
+test('what a CronJob needs is not missed', () => {
+  const spec = { jobTemplate: { spec: podOf({ envFrom: [{ secretRef: { name: 'backup' } }] }) } };
+  expect(missing(object('batch/v1', 'CronJob', 'c', spec))).toEqual([]);
+});

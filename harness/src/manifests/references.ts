@@ -1,6 +1,6 @@
-import type { V1PodSpec, V1StatefulSet } from '@kubernetes/client-node';
+import type { V1PodSpec, V1Role, V1StatefulSet } from '@kubernetes/client-node';
 import { placeOf } from './fields.ts';
-import { builtInKind, sameNamespace } from './kinds.ts';
+import { builtInKind, ofKind, sameNamespace } from './kinds.ts';
 import { containerPath, containersOf, podSpecOf, podSpecPath } from './pods.ts';
 import type { KubeObject, Manifest, Path, Place } from './types.ts';
 
@@ -19,17 +19,38 @@ export function missingReferences(manifests: Manifest[]): Reference[] {
   const missing = new Map<string, Reference>();
   for (const manifest of manifests) {
     const { object } = manifest;
-    const spec = podSpecOf(object);
+    // No run waits for a CronJob's pods.
+    const spec = object.kind === 'CronJob' ? undefined : podSpecOf(object);
     for (const [kind, { name, optional } = {}, path] of spec ? needsOf(spec) : []) {
       const id = `${kind}/${name}`;
       if (!name || optional || inEveryNamespace.includes(id)) continue;
       if (given.get(id)?.some((other) => sameNamespace(other.object, object))) continue;
       if (kind === 'PersistentVolumeClaim' && claimsItself(object, spec!, name)) continue;
+      if (mayBeMade(kind, name, manifests)) continue;
       const key = `${object.metadata.namespace}/${id}`;
       if (!missing.has(key)) missing.set(key, { kind, name, ...placeOf(manifest, [...podSpecPath(object)!, ...path]) });
     }
   }
   return [...missing.values()];
+}
+
+/** Whether a Job or an init container may make it: one of them names it, or the manifests let their pods create its kind. */
+function mayBeMade(kind: Reference['kind'], name: string, manifests: Manifest[]): boolean {
+  if (kind !== 'Secret' && kind !== 'ConfigMap') return false;
+  const makers = manifests.flatMap(({ object }) => {
+    const spec = podSpecOf(object) ?? { containers: [] };
+    return ['Job', 'Pod'].includes(object.kind) ? containersOf(spec) : (spec.initContainers ?? []);
+  });
+  const words = makers
+    .flatMap(({ command = [], args = [], env = [] }) => [...command, ...args, ...env.map(({ value = '' }) => value)])
+    .flatMap((text) => String(text).split(/[^\w.-]+/));
+  const allows = (listed: string[] | undefined, wanted: string): boolean =>
+    Array.isArray(listed) && listed.some((each) => each === wanted || each === '*');
+  const isAllowed = ['Role', 'ClusterRole']
+    .flatMap((role) => ofKind<V1Role>(manifests, role))
+    .flatMap(({ object }) => object.rules ?? [])
+    .some(({ verbs, resources }) => allows(verbs, 'create') && allows(resources, `${kind.toLowerCase()}s`));
+  return words.includes(name) || (makers.length > 0 && isAllowed);
 }
 
 /** A StatefulSet's claim template replaces the volume of the same name. */

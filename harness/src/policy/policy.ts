@@ -1,4 +1,5 @@
 import type { Change } from '../manifests/edit/change.ts';
+import { resolveShare } from '../manifests/target/replicas.ts';
 import type { Strategy } from '../manifests/types.ts';
 import { standard } from './standard.ts';
 
@@ -23,11 +24,15 @@ export const graceSecondsFor = (sleepSeconds: number, shutdownMs = 0): number =>
 export const mostGraceSecondsFor = (sleepSeconds: number): number =>
   standard.graceSeconds + Math.max(0, Math.ceil(sleepSeconds) - standard.hookSeconds);
 
-/** A rollout that starts a new pod before it stops an old one. */
-export const surgeStrategy = (replicas = 1): Required<Strategy> & { rollingUpdate: { maxSurge: number | string } } => ({
-  type: 'RollingUpdate',
-  rollingUpdate: { maxSurge: replicas >= standard.manyReplicas ? '25%' : 1, maxUnavailable: 0 },
-});
+/** A rollout that starts a new pod before it stops an old one. A `written` surge that is wide enough stays. */
+export function surgeStrategy(replicas = 1, written: number | string = 0): Strategy {
+  const least = replicas >= standard.manyReplicas ? '25%' : 1;
+  const pods = (share: number | string): number => resolveShare(share, replicas || 1, Math.ceil);
+  return {
+    type: 'RollingUpdate',
+    rollingUpdate: { maxSurge: pods(written) >= pods(least) ? written : least, maxUnavailable: 0 },
+  };
+}
 
 /** How a pod's shutdown is timed today. */
 export interface Timing {

@@ -25,3 +25,8 @@ test('each result has its rule, its place and plain text, and a waiver is a supp
     { level: 'note', suppressions: [{ kind: 'inSource', justification: 'Known' }] },
   ]);
 });
+
+test('braces are doubled, or they would be placeholders', () => {
+  const [{ results }] = toSarif({ findings: [{ ...finding, fix: 'sleep: { seconds: 10 }' }], waived: [] }).runs;
+  expect(results[0].message.text).toContain('sleep: {{ seconds: 10 }}');
+});

@@ -38,8 +38,8 @@ function toResult({ rule, severity, file, line, workload, message, fix }: Findin
     ruleId: rule,
     ruleIndex: rules.findIndex(({ id }) => id === rule),
     level: severity,
-    // In a SARIF message, square brackets make a link.
-    message: { text: `${workload}: ${message} Fix: ${fix}`.replaceAll(/[[\]]/g, '\\$&') },
+    // In a SARIF message, square brackets make a link, and braces a placeholder.
+    message: { text: `${workload}: ${message} Fix: ${fix}`.replaceAll(/[[\]]/g, '\\$&').replaceAll(/[{}]/g, '$&$&') },
     locations: [
       {
         physicalLocation: { artifactLocation: { uri: uriOf(checkoutPath(file)) }, region: { startLine: line } },

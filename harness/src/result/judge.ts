@@ -26,6 +26,7 @@ export function judge(timeline: Timeline): ScenarioResult {
     pods: shutdowns.filter(({ pod }) => pod.goneAt !== undefined).map((shutdown) => podResult(shutdown, findings)),
     coverage,
     ledger: ledger && { acknowledged: ledger.acknowledged, lost: ledger.lost.length, repeated: ledger.repeated.length },
+    undoFailed: timeline.last('undoFailed')?.reason,
     notes: [...untested, ...notesOf(findings, causes)],
     seconds: {
       total: toSeconds(timeline.endsAt),

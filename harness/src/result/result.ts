@@ -71,6 +71,8 @@ export interface ScenarioResult {
   pods: PodResult[];
   coverage: Coverage;
   ledger?: { acknowledged: number; lost: number; repeated: number };
+  /** Why a cluster of the user's was not left as it was found. */
+  undoFailed?: string;
   notes: string[];
   seconds: { total: number; faults: number };
 }

@@ -2,19 +2,17 @@ import type { V1Job, V1Pod } from '@kubernetes/client-node';
 import { pathOf } from '../cluster/api/api.ts';
 import { apply } from '../cluster/deploy/apply.ts';
 import { basicPermissions, requirePermissions, type Permission } from '../cluster/deploy/permissions.ts';
-import { place, prepareNamespaces, rejectOutsideNamespace, type Placed } from '../cluster/deploy/namespaces.ts';
-import { agentPaths } from '../traffic/agents.ts';
+import { place, prepareNamespaces, type Placed } from '../cluster/deploy/namespaces.ts';
 import { isWorkload, titleOf } from '../manifests/kinds.ts';
 import { formatSeconds } from '../support/duration.ts';
 import { SetupError } from '../support/errors.ts';
 import { poll } from '../support/poll.ts';
-import { guardLive } from './live.ts';
 import type { RunContext } from './context.ts';
 
 /** Makes room for the run, and arranges for its removal. Gives the function that creates the scenario's objects. */
 export async function prepareDeployment(run: RunContext, clusterGoesToo: boolean): Promise<() => Promise<void>> {
   const { prepared, cluster, api, workload, timeline, undo, signal } = run;
-  const { runId, namespace, scenario, target } = prepared;
+  const { runId, namespace, scenario } = prepared;
   const [dependencies, objects] = await Promise.all([
     place(api, prepared.dependencies, namespace),
     place(api, prepared.manifests, namespace),
@@ -22,7 +20,6 @@ export async function prepareDeployment(run: RunContext, clusterGoesToo: boolean
   const placed = [...dependencies, ...objects];
 
   if (!cluster.own) {
-    for (const each of placed) rejectOutsideNamespace(each, namespace);
     const creating = placed.flatMap(({ resource }): Permission[] =>
       resource ? [`create ${resource.name}${resource.group && `.${resource.group}`}`] : [],
     );
@@ -41,22 +38,17 @@ export async function prepareDeployment(run: RunContext, clusterGoesToo: boolean
       scenario.target.live ? faults : [...basicPermissions, ...own, ...creating, ...faults],
     );
   }
-  if (scenario.target.live) {
-    await guardLive(api, workload, agentPaths(namespace, runId, scenario.agents), {
-      runId,
-      undo,
-      autoscaled: target.autoscalers.length > 0,
-    });
-  } else await prepareNamespaces({ ...cluster, api }, placed, { runId, namespace, clusterGoesToo, undo, signal });
+  const options = { runId, namespace, clusterGoesToo, undo, signal };
+  if (!scenario.target.live) await prepareNamespaces({ ...cluster, api }, placed, options);
 
   return async () => {
     const { live, patch, replicas } = scenario.target;
     if (live && patch) await workload.patch(patch);
     if (live && replicas) await workload.patch({ spec: { replicas } });
-    const skipped = await apply(api, dependencies, runId, signal);
+    const skipped = await apply(api, dependencies, options);
     if (dependencies.length > 0) run.report('waiting for the dependencies');
     await Promise.all(dependencies.filter(({ resource }) => resource).map((each) => awaitDependency(run, each)));
-    skipped.push(...(await apply(api, objects, runId, signal)));
+    skipped.push(...(await apply(api, objects, options)));
     const needed = skipped.find(
       ({ object }) => object.kind === workload.kind && object.metadata.name === workload.name,
     );

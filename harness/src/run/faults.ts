@@ -11,11 +11,11 @@ import type { RunContext } from './context.ts';
 const newPodMs = 3200;
 
 /** What goes wrong in the user's own fault is a mistake in the scenario, unless the cluster itself failed. */
-function blameOnFault({ name }: Fault, error: unknown, redact: (text: string) => string): unknown {
+function blameOnFault({ name }: Fault, error: unknown): unknown {
   const isBadRequest = error instanceof ApiError && [400, 404, 405, 415, 422].includes(error.status);
   if (!isBadRequest && [Stuck, SetupError, InputError].some((known) => error instanceof known)) return error;
   const stack = (error instanceof Error && error.stack) || messageOf(error);
-  return new InputError(redact(`The scenario's own fault "${name}" threw ${stack}`), { cause: error });
+  return new InputError(`The scenario's own fault "${name}" threw ${stack}`, { cause: error });
 }
 
 /** Applies each fault in turn, and waits for it to settle. */
@@ -57,7 +57,7 @@ export async function applyFaults(run: RunContext): Promise<void> {
     try {
       await fault.run(context);
     } catch (error) {
-      throw fault.isBuiltIn || signal.aborted ? error : blameOnFault(fault, error, prepared.redact);
+      throw fault.isBuiltIn || signal.aborted ? error : blameOnFault(fault, error);
     }
   }
   for (let round = 0; round < repeat; round++) {

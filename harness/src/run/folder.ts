@@ -1,6 +1,7 @@
-import { closeSync, globSync, mkdirSync, openSync, readSync, rmSync, statSync } from 'node:fs';
+import { closeSync, globSync, openSync, readSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf, SetupError } from '../support/errors.ts';
+import { makeFolder } from '../support/save.ts';
 import { timelinePattern } from '../timeline/store.ts';
 
 const slug = (name: string): string => name.replaceAll(/[^\w.-]+/g, '-').slice(0, 60);
@@ -41,15 +42,15 @@ export function clearRunFolder(out: string): void {
 export function makeRunFolder(out: string | undefined, name: string): string {
   try {
     if (out !== undefined) {
-      mkdirSync(out, { recursive: true });
+      makeFolder(out);
       clearRunFolder(out);
       return out;
     }
     const base = join('.no502/runs', `${new Date().toISOString().slice(0, 19).replaceAll(':', '')}-${slug(name)}`);
-    // It gives nothing back if another run has just taken the name.
+    // Another run may have just taken the name.
     for (let count = 1; ; count++) {
       const folder = count === 1 ? base : `${base}-${count}`;
-      if (mkdirSync(folder, { recursive: true }) !== undefined) return folder;
+      if (makeFolder(folder)) return folder;
     }
   } catch (cause) {
     throw new SetupError(`The run's folder cannot be made: ${messageOf(cause)}. Name another with --out.`, { cause });

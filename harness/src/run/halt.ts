@@ -3,20 +3,14 @@ import type { Entry } from '../timeline/entries.ts';
 import { Unhealthy } from '../traffic/warm-up.ts';
 import { messageOf, SetupError } from '../support/errors.ts';
 import type { Recording } from '../timeline/timeline.ts';
-import type { PreparedScenario } from './prepare.ts';
 
 /** The workload did not get to where it should in time. */
 export class Stuck extends Error {}
 
 /** Records why the run cannot go on. What is no matter of the workload or the environment is thrown on. */
-export function recordHalt(
-  error: unknown,
-  { redact }: Pick<PreparedScenario, 'redact'>,
-  timeline: Recording,
-  interrupt: AbortSignal,
-): void {
+export function recordHalt(error: unknown, timeline: Recording, interrupt: AbortSignal): void {
   if (timeline.last('halt')) return;
-  const reason = redact(messageOf(error));
+  const reason = messageOf(error);
   if (interrupt.aborted) timeline.record('halt', { why: 'interrupted', reason: 'The run was interrupted.' });
   else if (error instanceof SetupError) timeline.record('halt', { why: 'environment', reason });
   else if (error instanceof Stuck && timeline.last('fault')) timeline.record('halt', { why: 'stuck', reason });

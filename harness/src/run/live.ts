@@ -1,8 +1,8 @@
-import { ignoring, pathOf, type Api } from '../cluster/api/api.ts';
-import { saveUndo, undoAll, type Undo } from '../cluster/deploy/leftovers.ts';
-import { basicPermissions, requirePermissions } from '../cluster/deploy/permissions.ts';
-import { workloadPath, type WorkloadHandle } from '../cluster/api/workload.ts';
-import { kindNamed } from '../manifests/kinds.ts';
+import { ignoring, type Api } from '../cluster/api/api.ts';
+import { workloadPath } from '../cluster/api/workload.ts';
+import { basicPermissions, requirePermissions, type Permission } from '../cluster/deploy/permissions.ts';
+import type { Cluster } from '../cluster/provision/cluster.ts';
+import { groupOf, kindNamed } from '../manifests/kinds.ts';
 import { manifestOf } from '../manifests/read/objects.ts';
 import type { KubeObject, Manifest } from '../manifests/types.ts';
 import type { ParsedScenario } from '../scenario/schema.ts';
@@ -43,20 +43,11 @@ export async function readLive(
     throw new InputError(`There is no ${options.live} in namespace ${namespace} of context ${clusters.context}.`);
 
   // All but the Services only refine the run, so it goes on without the permission to read them.
-  const list = async (apiVersion: string, kind: string, plural: string): Promise<KubeObject[]> => {
-    const path =
-      apiVersion === 'v1' ? pathOf(namespace, plural) : `/apis/${apiVersion}/namespaces/${namespace}/${plural}`;
-    return ((await api.list<KubeObject>(path).catch(ignoring(403, 404))) ?? []).map((item) => ({
-      ...item,
-      apiVersion,
-      kind,
-    }));
-  };
   const others = await Promise.all([
-    list('v1', 'Service', 'services'),
-    list('networking.k8s.io/v1', 'Ingress', 'ingresses'),
-    list('policy/v1', 'PodDisruptionBudget', 'poddisruptionbudgets'),
-    list('autoscaling/v2', 'HorizontalPodAutoscaler', 'horizontalpodautoscalers'),
+    list(api, namespace, 'v1', 'Service'),
+    list(api, namespace, 'networking.k8s.io/v1', 'Ingress'),
+    list(api, namespace, 'policy/v1', 'PodDisruptionBudget'),
+    list(api, namespace, 'autoscaling/v2', 'HorizontalPodAutoscaler'),
   ]);
   const objects = [workload, ...others.flat()];
   return {
@@ -65,30 +56,31 @@ export async function readLive(
   };
 }
 
-/** Arranges for a live workload to be put back as it was and for the `created` paths to go, after a kill too. */
-export async function guardLive(
-  api: Api,
-  workload: WorkloadHandle,
-  created: string[],
-  options: { runId: string; autoscaled: boolean; undo: AsyncDisposableStack },
-): Promise<void> {
-  const { template, replicas, strategy, updateStrategy, minReadySeconds = 0 } = (await workload.read()).spec;
-  const patch = Object.entries({
-    template,
-    strategy,
-    updateStrategy,
-    minReadySeconds,
-    replicas: options.autoscaled ? undefined : replicas,
-  })
-    .filter(([, value]) => value !== undefined)
-    .map(([field, value]) => ({ op: 'add', path: `/spec/${field}`, value }));
-  const steps: Undo[] = [...created.map((path) => ({ path })), { path: workload.path, patch }];
-  const cleaner = api.until(undefined);
-  const name = `no502-undo-${options.runId}`;
-  // The API server may apply a write whose reply is lost, so the undo comes first. The note goes only once it is done.
-  options.undo.defer(async () => {
-    await undoAll(cleaner, steps);
-    await cleaner.delete(pathOf(workload.namespace, 'configmaps', name));
-  });
-  await saveUndo(cleaner, workload.namespace, name, options.runId, steps).catch(ignoring(409));
+const controllers = [
+  ['apps/v1', 'Deployment'],
+  ['apps/v1', 'ReplicaSet'],
+  ['apps/v1', 'StatefulSet'],
+  ['apps/v1', 'DaemonSet'],
+  ['batch/v1', 'Job'],
+  ['v1', 'ReplicationController'],
+] as const;
+
+/** What could take the agent's pod for one of its own. */
+export async function readControllers(cluster: Cluster, namespace: string): Promise<KubeObject[]> {
+  const permissions = controllers.map(
+    ([apiVersion, kind]): Permission => `list ${[pluralOf(kind), groupOf({ apiVersion })].filter(Boolean).join('.')}`,
+  );
+  await requirePermissions(cluster, namespace, permissions);
+  return (
+    await Promise.all(controllers.map(([apiVersion, kind]) => list(cluster.api, namespace, apiVersion, kind)))
+  ).flat();
+}
+
+const pluralOf = (kind: string): string => kind.toLowerCase().replace(/s$/, 'se') + 's';
+
+/** With no permission to read them, there are none. */
+async function list(api: Api, namespace: string, apiVersion: string, kind: string): Promise<KubeObject[]> {
+  const path = `${apiVersion === 'v1' ? '/api' : '/apis'}/${apiVersion}/namespaces/${namespace}/${pluralOf(kind)}`;
+  const items = await api.list<KubeObject>(path).catch(ignoring(403, 404));
+  return (items ?? []).map((item) => ({ ...item, apiVersion, kind }));
 }

@@ -16,17 +16,17 @@ export async function observe({
   timeline,
   lifetime,
 }: RunContext): Promise<ClusterWatcher> {
-  const { scenario, target, redact, runId } = prepared;
+  const { scenario, target, runId } = prepared;
   const live = scenario.target.live !== undefined;
   const owns = (pod: V1Pod): boolean => workload.owns(pod);
   const service = target.service?.manifest.object.metadata.name;
   const watcher = new ClusterWatcher(
     cluster,
-    { namespace: workload.namespace, owns, service, redact: live ? undefined : redact },
+    { namespace: workload.namespace, owns, service, knowsSecrets: !live },
     timeline,
     lifetime,
   );
-  const halt = (reason: string): void => timeline.record('halt', { why: 'environment', reason: redact(reason) });
+  const halt = (reason: string): void => timeline.record('halt', { why: 'environment', reason });
   const obstacles = new Map<string, { reason: string; since: number }>();
   const recordDependency = dependencyRecorder(timeline);
   const ours = new Set<string>();
@@ -48,15 +48,17 @@ export async function observe({
       // The agents are the only pods of a run that nothing owns.
       if (!owns(pod) && ownerReferences && !isJob) recordDependency(pod);
       terminating[deletionTimestamp && !gone ? 'add' : 'delete'](uid);
-      const reason = gone ? undefined : obstacleOfPod(pod, !cluster.own && cluster.nodes.length === 0);
-      if (reason) obstacles.set(uid, { reason, since: obstacles.get(uid)?.since ?? timeline.now() });
-      else obstacles.delete(uid);
+      const found = gone ? undefined : obstacleOfPod(pod, !cluster.own && cluster.nodes.length === 0);
+      if (found?.mayPass) timeline.record('obstacle', { reason: found.reason });
+      if (!found || found.mayPass) obstacles.delete(uid);
+      else obstacles.set(uid, { reason: found.reason, since: obstacles.get(uid)?.since ?? timeline.now() });
     },
     event(event) {
       const { uid = '', kind, name = '' } = event.involvedObject;
       const isOurs = ours.has(uid) || (kind !== 'Pod' && `${name}-`.startsWith(`${workload.name}-`));
-      const reason = isOurs && obstacleOfEvent(event);
-      if (reason) halt(reason);
+      const found = isOurs ? obstacleOfEvent(event) : undefined;
+      if (found?.mayPass) timeline.record('obstacle', { reason: found.reason });
+      else if (found) halt(found.reason);
     },
   });
   return watcher;

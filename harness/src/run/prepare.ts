@@ -9,7 +9,10 @@ import { lint } from '../lint/index.ts';
 import { agentImages } from '../traffic/agent-pod.ts';
 import { draftRequests, givenRate, type Draft } from '../traffic/requests.ts';
 import { defaultRate } from '../traffic/warm-up.ts';
-import { isPatch } from '../manifests/kinds.ts';
+import { keepHarmless } from '../cluster/deploy/harmless.ts';
+import { policiesForAgent, refuseSelectedAgent } from '../traffic/admit-agent.ts';
+import { valueAt } from '../manifests/fields.ts';
+import { isPatch, titleOf } from '../manifests/kinds.ts';
 import { applyPatch } from '../manifests/edit/patch.ts';
 import { containersOf, podSpecOf } from '../manifests/pods.ts';
 import { readManifests } from '../manifests/read/read.ts';
@@ -19,7 +22,7 @@ import type { Manifest, Target, Workload } from '../manifests/types.ts';
 import type { ParsedScenario } from '../scenario/schema.ts';
 import { InputError } from '../support/errors.ts';
 import { stockImageSwaps } from '../support/images.ts';
-import { readLive } from './live.ts';
+import { readControllers, readLive } from './live.ts';
 import { redactor } from './redact.ts';
 import { inManifests, inScenario } from './secrets.ts';
 import { refuseEmptyServices, refuseMissing, refuseUntestable } from './refusals.ts';
@@ -97,8 +100,21 @@ export async function prepareScenario(
   const swaps = { ...stockImageSwaps(), ...sampleSwaps(workload.file), ...options.images };
   const swapped = (image: string): string => (Object.hasOwn(swaps, image) ? swaps[image]! : image);
   const imageName = (image: string): string => (clusters.context ? swapped(image) : nameOnNode(swapped(image)));
-  const applied = live ? [] : written.filter((manifest) => !target.autoscalers.includes(manifest));
-  const named = [...imagesIn([...dependencies, ...applied]), ...faults.flatMap(({ images = [] }) => images)];
+  const wanted = live ? [] : written.filter((manifest) => !target.autoscalers.includes(manifest));
+  const allowed = (manifests: Manifest[]) =>
+    clusters.context ? keepHarmless(manifests, namespace) : { kept: manifests, skipped: [] };
+  const [own, others] = [allowed(wanted), allowed(dependencies)];
+  const applied = [...own.kept, ...policiesForAgent([...others.kept, ...own.kept], runId)];
+  const skipped = [...others.skipped, ...own.skipped].map(({ object }) => titleOf(object));
+  const { labels, patch } = scenario.agents;
+  if (Object.keys(labels).length > 0 || valueAt(patch, ['metadata', 'labels'])) {
+    const controllers = live ? await readControllers((await clusters.existing())!, namespace) : [];
+    refuseSelectedAgent(scenario.agents, [
+      ...[...dependencies, ...written].map(({ object }) => object),
+      ...controllers,
+    ]);
+  }
+  const named = [...imagesIn([...others.kept, ...applied]), ...faults.flatMap(({ images = [] }) => images)];
   const unused = Object.keys(options.images).find((image) => !named.includes(image));
   if (unused)
     throw new InputError(`--image names ${unused}, and the manifests have only: ${[...new Set(named)].join(', ')}.`);
@@ -126,14 +142,19 @@ export async function prepareScenario(
     target,
     written,
     manifests: applied.map(forCluster),
-    dependencies: dependencies.map(forCluster),
+    dependencies: others.kept.map(forCluster),
     images: [...new Set([...named, ...agentImages(scenario.agents)].map(swapped))],
     imageName,
     requests,
     rate: givenRate(scenario),
     mostRate: defaultRate,
     lagMs: scenario.lag ?? (target.lagPreset ? lagPresets[target.lagPreset] * 1000 : defaultLagMs),
-    notes: notesOn(scenario, target, written),
+    notes: [
+      ...(skipped.length > 0
+        ? [`Skipped, since they could affect the rest of the cluster: ${skipped.join(', ')}.`]
+        : []),
+      ...notesOn(scenario, target, written),
+    ],
     redact: redactor([...inManifests([...dependencies, ...written]), ...inScenario(scenario)]),
   };
 }

@@ -7,12 +7,13 @@ import { aimAtDeletedPods } from '../traffic/aim.ts';
 import { takeBaseline } from '../traffic/baseline.ts';
 import { followEndpoints } from '../traffic/endpoints.ts';
 import { pollPlan, pollPods } from '../traffic/poll.ts';
-import { messageOf } from '../support/errors.ts';
+import { InputError, messageOf } from '../support/errors.ts';
 import { isCurrent, isServing } from '../timeline/pods.ts';
 import type { Recording } from '../timeline/timeline.ts';
 import { workloadKinds } from '../workloads/index.ts';
 import { prepareDeployment } from './deploy.ts';
 import { applyFaults } from './faults.ts';
+import { guardLive } from './guard-live.ts';
 import { recordHalt } from './halt.ts';
 import { observe } from './observe.ts';
 import type { ClusterPool } from './cluster-pool.ts';
@@ -45,7 +46,7 @@ export async function recordScenario(
     if (entry.kind !== 'halt') return;
     halted.abort();
     // A workload at fault still has evidence to give. A broken environment has none.
-    if (entry.why === 'environment' || entry.why === 'interrupted') over.abort();
+    if (entry.why !== 'unhealthy' && entry.why !== 'stuck') over.abort();
   });
   if (timeline.last('halt')) return;
   timeline.record('workload', { ...workloadFacts(target), exitsOnly: scenario.exitsOnly || undefined });
@@ -70,20 +71,19 @@ export async function recordScenario(
     const { object } = target.workload;
     const workload = new WorkloadHandle(api, object, object.metadata.namespace || prepared.namespace);
     const lifetime = AbortSignal.any([clusters.signal, over.signal]);
-    await perform(
-      { prepared, cluster, api, workload, timeline, undo, signal, lifetime, report: options.report },
-      temporary && options.alone,
-    );
+    const run = { prepared, cluster, api, workload, timeline, undo, signal, lifetime, report: options.report };
+    if (scenario.target.live) run.workload = await guardLive(run);
+    await perform(run, temporary && options.alone);
   } catch (error) {
-    recordHalt(error, prepared, timeline, clusters.signal);
+    if (error instanceof InputError) error.message = prepared.redact(error.message);
+    recordHalt(error, timeline, clusters.signal);
   } finally {
     over.abort();
     options.report('cleaning up');
-    await undo
-      .disposeAsync()
-      .catch((error: unknown) =>
-        timeline.record('note', { text: `The clean-up failed; run \`no502 cleanup\`. ${messageOf(error)}` }),
-      );
+    await undo.disposeAsync().catch((error: unknown) => {
+      if (clusters.context) timeline.record('undoFailed', { reason: messageOf(error) });
+      else timeline.record('note', { text: `The clean-up failed; run \`no502 cleanup\`. ${messageOf(error)}` });
+    });
   }
 }
 
@@ -116,7 +116,7 @@ async function perform(run: RunContext, clusterGoesToo: boolean): Promise<void> 
     await applyFaults(run);
     await watchAtRest(run);
   } catch (error) {
-    recordHalt(error, prepared, timeline, lifetime);
+    recordHalt(error, timeline, lifetime);
   }
 
   lifetime.throwIfAborted();

@@ -84,7 +84,8 @@ export const inManifests = (manifests: Manifest[]): string[] =>
     return [...encoded, ...[...decoded, ...Object.values(stringData ?? {}).map(String)].flatMap(whole)];
   });
 
-export const inScenario = ({ traffic, ledger, url, target }: ParsedScenario): string[] => [
+export const inScenario = ({ traffic, ledger, url, target, secrets }: ParsedScenario): string[] => [
+  ...secrets.flatMap(whole),
   ...[...traffic, ...(ledger ? [ledger.write] : [])].flatMap(({ headers, path, body }) => [
     ...Object.values(headers).flatMap(inHeader),
     ...amongSettings([

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { podId } from '../cluster/observe/pod-state.ts';
+import { hasEnded, podId } from '../cluster/observe/pod-state.ts';
 import { formatSeconds } from '../support/duration.ts';
 import { SetupError } from '../support/errors.ts';
 import { plural } from '../support/text.ts';
@@ -23,7 +23,7 @@ export async function awaitPods({ workload, timeline, prepared, signal }: RunCon
   /** The watch may be behind, so the server has the last word. */
   async function isWhole(): Promise<boolean> {
     const [wanted, listed] = await Promise.all([workload.settledReplicas(), workload.pods()]);
-    const running = listed.filter(({ status }) => status?.phase === 'Running' || status?.phase === 'Pending');
+    const running = listed.filter((pod) => !hasEnded(pod));
     const agrees = running.every(
       ({ metadata }) => !metadata!.deletionTimestamp && timeline.pods.get(podId(metadata!.uid!)),
     );
@@ -51,6 +51,9 @@ export async function awaitPods({ workload, timeline, prepared, signal }: RunCon
     const waited = formatSeconds(timeline.now() - startedAt);
     const ran = ({ state }: Pod): boolean =>
       state.containers.some(({ running, restarts, exit }) => running || restarts > 0 || exit);
+    const obstacle = timeline.last('obstacle');
+    if (obstacle && obstacle.at >= (timeline.last('fault')?.at ?? 0) && !unready.some(ran))
+      throw new SetupError(`The pods did not start in ${waited}. ${obstacle.reason}`);
     if (unready.length > 0 && !unready.some(ran)) {
       const said = unready[0]!.events.at(-1)?.message ?? '';
       throw new SetupError(`The cluster did not start pod ${unready[0]!.state.name} in ${waited}. ${said}`.trim());

@@ -74,7 +74,7 @@ export async function recordStored(
   { args, follow }: RunOptions,
   record: (timeline: Recording, report: (step: string) => void) => Promise<void>,
 ): Promise<Timeline> {
-  const timeline = new Recording();
+  const timeline = new Recording(redact);
   using _store = storeAsRecorded(timeline, file);
   using follower = follow?.(name, timeline);
   const command = args && ['no502', ...withoutSecrets(args).map(redact)].map(shellWord).join(' ');

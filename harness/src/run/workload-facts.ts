@@ -18,6 +18,7 @@ export function workloadFacts(target: Target): WorkloadFacts {
     name: metadata.name,
     replicas,
     strategy: (spec.strategy ?? spec.updateStrategy)?.type ?? 'RollingUpdate',
+    maxSurge: (spec.strategy ?? spec.updateStrategy)?.rollingUpdate?.maxSurge,
     minReadySeconds: spec.minReadySeconds ?? 0,
     hasService: service !== undefined,
     listsUnready: service?.manifest.object.spec?.publishNotReadyAddresses,

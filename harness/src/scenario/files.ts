@@ -55,9 +55,15 @@ async function loadFile(file: string, adjust: Adjust): Promise<ParsedScenario[]>
       return `${file}:${lineOf(path)}: ${fieldName(path)}${hint}`;
     };
     const scenario = parseScenario(adjust(isCode(file) ? value : withEnvironment(value, [], locate)), locate);
-    return { ...besideFile(scenario, file), name: scenario.name ?? basename(file, extname(file)) };
+    const secrets = [...scenario.secrets, ...(isCode(file) ? [] : environmentValuesIn(text))];
+    return { ...besideFile(scenario, file), secrets, name: scenario.name ?? basename(file, extname(file)) };
   });
 }
+
+const variable = /(\$?)\$\{(\w+)\}/g;
+
+const environmentValuesIn = (text: string): string[] =>
+  [...text.matchAll(variable)].flatMap(([, escaped, name = '']) => (escaped ? [] : (process.env[name] ?? [])));
 
 /** Replaces `${NAME}` in every string. `$${NAME}` stays as `${NAME}`. */
 function withEnvironment(value: unknown, path: Path, locate: (path: Path) => string): unknown {
@@ -67,7 +73,7 @@ function withEnvironment(value: unknown, path: Path, locate: (path: Path) => str
       Object.entries(value).map(([key, item]) => [key, withEnvironment(item, [...path, key], locate)]),
     );
   if (typeof value !== 'string') return value;
-  return value.replaceAll(/(\$?)\$\{(\w+)\}/g, (all, escaped: string, name: string) => {
+  return value.replaceAll(variable, (all, escaped: string, name: string) => {
     const found = escaped ? all.slice(1) : process.env[name];
     if (found === undefined) throw new InputError(`${locate(path)}: the environment variable ${name} is not set.`);
     return found;

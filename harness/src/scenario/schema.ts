@@ -158,6 +158,7 @@ export const scenarioSchema = z.strictObject({
       within: timeout.prefault('15s').describe('How long a write may take to show'),
     })
     .optional(),
+  secrets: z.array(z.string()).default([]).describe('Values to keep out of every output. Those of ${NAME} are added'),
   requestTimeout: timeout.prefault('10s'),
   readyTimeout: timeout.prefault('2m'),
   nodes: count.max(10).default(1).describe('Nodes of the kind cluster'),
@@ -166,6 +167,7 @@ export const scenarioSchema = z.strictObject({
       count: count.max(50).default(1),
       labels: z.record(text, scalar).default({}),
       image: text.optional(),
+      patch: z.record(z.string(), z.unknown()).optional().describe("A strategic merge patch for the agent's pod"),
     })
     .prefault({}),
 });

@@ -1,10 +1,12 @@
-import { execa, ExecaError, type Options } from 'execa';
+import type { Options } from 'execa';
 import { SetupError } from './errors.ts';
 
 type RunOptions = Pick<Options, 'input' | 'env' | 'cwd' | 'timeout' | 'cancelSignal'>;
 
 /** Runs a program and gives its stdout. A failure says what ran, how it ended and what it printed. */
 export async function runProgram(program: string, args: string[], options: RunOptions = {}): Promise<string> {
+  // `lint` of plain files runs no program, and is over sooner than this loads.
+  const { execa, ExecaError } = await import('execa');
   try {
     // Its own process group, so that Ctrl-C reaches no502 alone and cannot cut a clean-up short.
     return (await execa(program, args, { ...options, detached: true, killDescendants: true })).stdout;

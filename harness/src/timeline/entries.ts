@@ -22,12 +22,16 @@ export interface EntryKinds extends AgentEntryKinds {
   note: { text: string; announce?: true };
   /** Evidence that was lost. */
   gap: { reason: string };
-  /** The run could not go on. `failure` is the request of the warm-up that never succeeded. */
+  /** The run could not go on. `changed` is by someone else, to a live workload. `failure` is the request of the warm-up that never succeeded. */
   halt: {
-    why: 'unhealthy' | 'stuck' | 'environment' | 'interrupted';
+    why: 'unhealthy' | 'stuck' | 'environment' | 'interrupted' | 'changed';
     reason: string;
     failure?: Pick<Failure, 'error' | 'status' | 'detail' | 'ms'>;
   };
+  /** The environment keeps a pod from starting, in a way that may pass by itself. */
+  obstacle: { reason: string };
+  /** A cluster of the user's was not left as it was found. */
+  undoFailed: { reason: string };
   /** `name` is for people, and `type` names a built-in fault. The pods must end on `image`, if it is given. */
   fault: { name: string; type?: string; image?: string };
   /** The current fault has had its effect and the workload is whole again. */
@@ -123,6 +127,7 @@ export interface WorkloadFacts {
   name: string;
   replicas?: number;
   strategy: string;
+  maxSurge?: number | string;
   minReadySeconds?: number;
   /** It is tested through a Service. */
   hasService: boolean;

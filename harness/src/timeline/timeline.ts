@@ -1,3 +1,4 @@
+import { redactEntry, type Redact } from './free-text.ts';
 import { Pods } from './pods.ts';
 import { runWideKinds, workloadKey, type Entry, type EntryKinds, type Kind } from './entries.ts';
 
@@ -37,7 +38,14 @@ export class Recording extends Timeline {
   readonly startedAt = new Date();
   readonly #origin = performance.now();
   #workload: string | undefined;
+  readonly #redact: Redact;
   readonly #listeners = new Set<(entry: Entry) => void>();
+
+  /** All free text passes through `redact` on its way in. */
+  constructor(redact: Redact = (text) => text) {
+    super();
+    this.#redact = redact;
+  }
 
   now(): number {
     return Math.round(performance.now() - this.#origin);
@@ -53,6 +61,7 @@ export class Recording extends Timeline {
   }
 
   override add(entry: Entry): void {
+    redactEntry(entry, this.#redact);
     if (entry.kind === 'workload') this.#workload = workloadKey(entry);
     if (this.#workload && !runWideKinds.has(entry.kind)) entry.workload ??= this.#workload;
     super.add(entry);

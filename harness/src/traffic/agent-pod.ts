@@ -3,6 +3,7 @@ import { promisify } from 'node:util';
 import { gzip } from 'node:zlib';
 import type { V1ConfigMap, V1Container, V1Pod } from '@kubernetes/client-node';
 import { marked } from '../cluster/api/owner.ts';
+import { applyPatch } from '../manifests/edit/patch.ts';
 import { stockImage } from '../support/images.ts';
 import { packagePath } from '../support/package.ts';
 
@@ -11,12 +12,16 @@ export interface AgentOptions {
   labels: Record<string, string>;
   /** In place of the stock Node image. */
   image?: string;
+  /** A strategic merge patch for its pod. */
+  patch?: object;
 }
 
 export const agentImages = ({ image }: AgentOptions): [node: string, nginx: string] => [
   image ?? stockImage('node'),
   stockImage('nginx'),
 ];
+
+export const agentLabel = { 'no502.dev/agent': 'true' };
 
 export const agentName = (runId: string, index?: number): string =>
   `no502-agent-${runId}${index === undefined ? '' : `-${index}`}`;
@@ -51,11 +56,17 @@ export function agentPod(runId: string, index: number, options: AgentOptions, im
       { name: 'scratch', mountPath: '/tmp' },
     ],
   });
-  return {
-    metadata: marked(
-      { name: agentName(runId, index), labels: { 'app.kubernetes.io/name': 'no502-agent', ...options.labels } },
-      runId,
-    ),
+  const pod: V1Pod = {
+    metadata: {
+      // A mesh's proxy would retry and hide what the agent is there to see.
+      labels: {
+        ...agentLabel,
+        'app.kubernetes.io/name': 'no502-agent',
+        'sidecar.istio.io/inject': 'false',
+        ...options.labels,
+      },
+      annotations: { 'linkerd.io/inject': 'disabled' },
+    },
     spec: {
       restartPolicy: 'Never',
       terminationGracePeriodSeconds: 1,
@@ -72,4 +83,6 @@ export function agentPod(runId: string, index: number, options: AgentOptions, im
       ],
     },
   };
+  const { metadata, spec } = applyPatch(pod, options.patch ?? {});
+  return { metadata: marked({ ...metadata, name: agentName(runId, index) }, runId), spec };
 }

@@ -1,9 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { V1Pod } from '@kubernetes/client-node';
+import type { V1ContainerStatus, V1Pod } from '@kubernetes/client-node';
 import { gatewayPorts, plainGet } from '../../wire/plan.ts';
-import { ignoring, pathOf, type Api } from '../cluster/api/api.ts';
+import { ApiError, ignoring, pathOf, type Api } from '../cluster/api/api.ts';
 import { lastLines } from '../cluster/observe/inspect.ts';
-import { statusesOf } from '../cluster/observe/pod-state.ts';
 import { messageOf, SetupError } from '../support/errors.ts';
 import { poll } from '../support/poll.ts';
 import type { Recording } from '../timeline/timeline.ts';
@@ -36,17 +35,28 @@ export async function startAgents(
   const { api, namespace, runId } = placement;
   await api.create(pathOf(namespace, 'configmaps'), await agentFiles(runId)).catch(ignoring(409));
   const start = async (index: number): Promise<Agent> => {
-    await api.create(pathOf(namespace, 'pods'), agentPod(runId, index, options, images)).catch(ignoring(409));
+    const pod = agentPod(runId, index, options, images);
+    await api.create(pathOf(namespace, 'pods'), pod).catch(ignoring(409)).catch(adviseOnRefusal);
     return connect(placement, agentName(runId, index));
   };
   return Promise.all(Array.from({ length: options.count }, (_, index) => start(index)));
 }
 
+function adviseOnRefusal(error: unknown): never {
+  if (!(error instanceof ApiError)) throw error;
+  throw new SetupError(`The cluster refused the agent's pod: ${error.message}. Adapt it with --agent-patch FILE.`);
+}
+
+/** An init container that a webhook added is meant to end. */
+export const endedContainer = ({ status }: V1Pod): V1ContainerStatus | undefined =>
+  status?.containerStatuses?.find(({ state }) => state?.terminated) ??
+  status?.initContainerStatuses?.find(({ state }) => state?.terminated?.exitCode);
+
 async function connect({ api, namespace, timeline, lifetime }: AgentPlacement, name: string): Promise<Agent> {
   async function isRunning(): Promise<boolean> {
     const pod = await api.get<V1Pod>(pathOf(namespace, 'pods', name)).catch(ignoring(404));
     if (!pod || pod.metadata!.deletionTimestamp) throw new SetupError(`The agent's pod ${name} was deleted.`);
-    const ended = statusesOf(pod).find(({ state }) => state?.terminated);
+    const ended = endedContainer(pod);
     if (!ended) return pod.status?.phase === 'Running';
     const { reason, exitCode, message = '' } = ended.state!.terminated!;
     const lines = await lastLines(api, { namespace, pod: name, container: ended.name });

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { dealer } from '../../wire/mix.ts';
-import { errorOf, withKey, type Address, type PlannedRequest, type Reply } from '../../wire/plan.ts';
+import { details } from '../../wire/outcomes.ts';
+import { errorOf, mostHeaderBytes, withKey, type Address, type PlannedRequest, type Reply } from '../../wire/plan.ts';
 import { InputError } from '../support/errors.ts';
 import { formatSeconds } from '../support/duration.ts';
 import type { Agent } from './agent.ts';
@@ -43,6 +44,10 @@ function patienceFor(reply: Reply, request: PlannedRequest): number {
 /** For `.catch`: a port that does not speak the request's protocol is a mistake in the input, and no ill health. */
 export function refuseOtherProtocol(error: unknown): never {
   const tried = error instanceof Unhealthy && error.tried;
+  if (tried && tried.reply.detail === details.headersTooLarge)
+    throw new InputError(
+      `The reply to ${describe(tried.request)} has over ${mostHeaderBytes >> 10} KiB of headers, which is more than no502 reads. Name another request with --path.`,
+    );
   if (!tried || !speaksOtherwise(tried.reply, tried.request)) throw error;
   throw new InputError(
     `The port does not speak ${tried.request.protocol}: ${error.message} ` +

@@ -16,6 +16,8 @@ export interface Decision {
   shortfalls: (Shortfall & { obligation: string })[];
   /** The service failed before any fault, so nothing that followed can be held against its shutdown. */
   neverHealthy: boolean;
+  /** Someone else changed a live workload during the run, so what failed may be their doing. */
+  changedByOthers: boolean;
 }
 
 /** A run fails on what went wrong. It passes only if nothing did, nothing is in doubt, and it met each obligation. */
@@ -37,7 +39,8 @@ export function decide(analysis: Analysis): Decision {
     (excused.get('unhealthy-at-rest') ?? []).some(({ phase }) => phase === 'baseline');
   const failed = unexcused.length > 0 || Object.values(violations).some(({ length }) => length > 0);
   const inDoubt = excuses.some(({ id, effect }) => effect !== 'none' && excused.has(id));
-  const earned = !inDoubt && shortfalls.length === 0 && halts.length === 0;
-  const verdict = neverHealthy ? 'inconclusive' : failed ? 'fail' : earned ? 'pass' : 'inconclusive';
-  return { verdict, unexcused, excused, violations, shortfalls, neverHealthy };
+  const earned = !inDoubt && shortfalls.length === 0 && halts.length === 0 && !analysis.timeline.last('undoFailed');
+  const changedByOthers = halts.some(({ why }) => why === 'changed');
+  const verdict = neverHealthy || changedByOthers ? 'inconclusive' : failed ? 'fail' : earned ? 'pass' : 'inconclusive';
+  return { verdict, unexcused, excused, violations, shortfalls, neverHealthy, changedByOthers };
 }

@@ -1,10 +1,11 @@
 import { readFileSync } from 'node:fs';
-import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { beforeAll, expect, test, vi } from 'vitest';
 import { argsOf } from '../testing/cases.ts';
 import { no502, start } from '../testing/cli.ts';
-import { apiPort, getJson, kubeconfig, kubectl } from '../testing/cluster.ts';
+import { getJson, kubectl } from '../testing/cluster.ts';
+import { existingCluster } from '../testing/existing-cluster.ts';
 
-const cluster = `no502-run-${process.pid}-existing`;
+const { cluster, under } = existingCluster('existing');
 const live = ['deployment/web', '--namespace', 'shop', '--context', 'test', '--lag', '1s'];
 const as = {};
 
@@ -27,25 +28,12 @@ const expectNothingLeft = () =>
   );
 
 beforeAll(async () => {
-  await no502(['cluster', 'up'], { env: { NO502_CLUSTER: cluster } });
   await kubectl(cluster, ['create', 'namespace', 'shop']);
   await kubectl(cluster, ['label', 'namespace', 'shop', 'pod-security.kubernetes.io/enforce=restricted']);
-  await inShop(
-    ['apply', '--filename=-'],
-    [restricted, ...['live', 'manifests'].map((name) => readFileSync(`k8s/rbac/${name}.yaml`, 'utf8'))].join('\n---\n'),
-  );
-  for (const user of ['live', 'manifests', 'nobody']) {
-    await inShop(['create', 'serviceaccount', user]);
-    as[user] = {
-      env: { KUBECONFIG: await kubeconfig(cluster, await apiPort(cluster), await inShop(['create', 'token', user])) },
-    };
-  }
-  await inShop(['create', 'rolebinding', 'live', '--role=no502', '--serviceaccount=shop:live']);
-  await inShop(['create', 'clusterrolebinding', 'manifests', '--clusterrole=no502', '--serviceaccount=shop:manifests']);
+  await inShop(['apply', '--filename=-'], restricted);
+  for (const role of ['live', 'manifests', undefined]) as[role ?? 'nobody'] = await under(role, 'shop');
   await rolledOut();
 });
-
-afterAll(() => no502(['cluster', 'down'], { env: { NO502_CLUSTER: cluster } }));
 
 test('missing permissions are named before anything starts', async () => {
   const { exitCode, stderr } = await no502(['verify', ...live, '--yes'], as.nobody);
@@ -110,13 +98,14 @@ test('tune proves its patch on a live workload, and puts it back', async () => {
   expect(await spec()).toEqual(before);
 });
 
-test('manifests run in a namespace of their own', async () => {
+test('manifests run in a namespace of their own, without what could reach beyond it', async () => {
   const { exitCode, stderr } = await no502(['verify', '-', '--context', 'test', '--lag', '1s'], {
     ...as.manifests,
     stdin: 'pipe',
-    input: restricted,
+    input: `${restricted}\n---\n${readFileSync('k8s/rbac/manifests.yaml', 'utf8')}`,
   });
   expect(exitCode, stderr).toBe(0);
+  expect(stderr).toMatch(/Skipped.*ClusterRole/s);
 });
 
 test.for([
@@ -125,7 +114,6 @@ test.for([
     restricted.replace('metadata:\n  name: web', 'metadata:\n  namespace: shop\n  name: web'),
   ],
   ['is a LoadBalancer', restricted.replace('  ports:\n  - port', '  type: LoadBalancer\n  ports:\n  - port')],
-  ['is cluster-wide', `${restricted}\n---\n${readFileSync('k8s/rbac/manifests.yaml', 'utf8')}`],
 ])('manifests are refused if one %s', async ([why, input]) => {
   const { exitCode, stderr } = await no502(['verify', '-', '--context', 'test'], {
     ...as.manifests,
@@ -134,4 +122,9 @@ test.for([
   });
   expect(exitCode, stderr).toBe(2);
   expect(stderr).toContain(why);
+});
+
+test('a label that would make the agent an endpoint is refused', async () => {
+  const { exitCode, stderr } = await no502(['verify', ...live, '--yes', '--agent-label', 'app=web'], as.live);
+  expect([exitCode, stderr]).toEqual([2, expect.stringContaining('as one of its own')]);
 });

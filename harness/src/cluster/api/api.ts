@@ -2,17 +2,32 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { KubeConfig } from '@kubernetes/client-node';
 import type { Dispatcher } from 'undici';
 import { messageOf, SetupError } from '../../support/errors.ts';
+import { version } from '../../support/package.ts';
+
+export const fieldManager = 'no502';
 
 /** It is slow to load, so that is begun early and awaited late. */
 export const kubernetes = () => import('./client.ts');
 
 export class ApiError extends SetupError {
   readonly status: number;
+  readonly reason: string | undefined;
 
-  constructor(status: number, message: string) {
+  constructor(status: number, { message, reason }: { message: string; reason?: string }) {
     super(message);
     this.status = status;
+    this.reason = reason;
   }
+}
+
+/** Whether the same call may succeed later. `afterFailure` says that an earlier try of it failed. */
+function mayPass({ status, reason }: ApiError, method: string, path: string, afterFailure: boolean): boolean {
+  // To an eviction, 429 is the answer of a disruption budget.
+  if (status === 429) return !path.endsWith('/eviction');
+  // Two creations that count against one quota at the same time conflict, and neither object exists yet.
+  if (status === 409) return method === 'POST' && reason === 'Conflict';
+  // A server that has only just started refuses those whom it will soon allow.
+  return status >= 500 || (status === 403 && afterFailure);
 }
 
 /** For `.catch`: turns the given statuses into undefined. */
@@ -38,9 +53,11 @@ const patchTypes = {
   json: 'application/json-patch+json',
 };
 
+export type PatchType = keyof typeof patchTypes;
+
 /**
  * The API server, in plain JSON on the client's credentials: the client's typed models drop fields that users write.
- * A call outlasts a restart of the server.
+ * A call outlasts a restart of the server, and its throttling.
  */
 export class Api {
   readonly config: KubeConfig;
@@ -64,7 +81,7 @@ export class Api {
   get = <T>(path: string): Promise<T> => this.#json('GET', path);
   list = async <T>(path: string): Promise<T[]> => (await this.get<List<T>>(path)).items;
   create = <T>(path: string, body: object): Promise<T> => this.#json('POST', path, body);
-  patch = <T>(path: string, body: object, type: keyof typeof patchTypes = 'strategic'): Promise<T> =>
+  patch = <T>(path: string, body: object, type: PatchType = 'strategic'): Promise<T> =>
     this.#json('PATCH', path, body, patchTypes[type]);
   delete = (path: string, options: object = {}): Promise<unknown> =>
     this.#json('DELETE', path, { propagationPolicy: 'Background', ...options }).catch(ignoring(404));
@@ -76,21 +93,19 @@ export class Api {
 
   async #json<T>(method: string, path: string, body?: object, type = 'application/json'): Promise<T> {
     const deadline = performance.now() + this.#patienceMs;
-    for (let broken = false; ; broken = true) {
+    for (let failures = 0; ; failures++) {
       try {
         const options = { body: body && JSON.stringify(body), signal: this.#signal, bodyTimeout: 30_000 };
         return (await (await this.#send(method, path, options, type)).body.json()) as T;
       } catch (error) {
         this.#signal?.throwIfAborted();
-        // A server that has only just started refuses those whom it will soon allow.
-        const passing =
-          !(error instanceof ApiError) || error.status > 500 || (broken && [403, 429].includes(error.status));
-        if (!passing) throw error;
+        if (error instanceof ApiError ? !mayPass(error, method, path, failures > 0) : error instanceof SetupError)
+          throw error;
         if (performance.now() >= deadline) {
           const { server } = this.config.getCurrentCluster()!;
-          throw new SetupError(`The API server at ${server} does not answer: ${messageOf(error)}`, { cause: error });
+          throw new SetupError(`The API server at ${server} keeps failing: ${messageOf(error)}`, { cause: error });
         }
-        await sleep(250, undefined, { signal: this.#signal });
+        await sleep(Math.min(1000, 100 * 2 ** failures), undefined, { signal: this.#signal });
       }
     }
   }
@@ -103,13 +118,18 @@ export class Api {
     const response = await request(url, {
       ...options,
       method,
-      headers: { ...context.getHeaders(), ...(type && { 'content-type': type }) },
+      // Kubernetes names the field manager of a write after its client.
+      headers: {
+        ...context.getHeaders(),
+        'user-agent': `${fieldManager}/${version}`,
+        ...(type && { 'content-type': type }),
+      },
       headersTimeout: Math.max(5000, this.#patienceMs / 2),
       dispatcher: (this.#dispatcher ??= context.getDispatcher()),
     });
     if (response.statusCode < 300) return response;
     const text = await response.body.text();
     const isStatus = response.headers['content-type'] === 'application/json';
-    throw new ApiError(response.statusCode, isStatus ? (JSON.parse(text) as { message: string }).message : text.trim());
+    throw new ApiError(response.statusCode, isStatus ? (JSON.parse(text) as ApiError) : { message: text.trim() });
   }
 }

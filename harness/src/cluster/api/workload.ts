@@ -2,7 +2,7 @@ import type { V1LabelSelector, V1Pod } from '@kubernetes/client-node';
 import type { Workload } from '../../manifests/types.ts';
 import { settledReplicas, workloadKinds } from '../../workloads/index.ts';
 import type { RunningWorkload } from '../../workloads/kind.ts';
-import { pathOf, selecting, type Api } from './api.ts';
+import { pathOf, selecting, type Api, type PatchType } from './api.ts';
 
 export const workloadPath = (namespace: string, kind: string, name: string): string =>
   `/apis/apps/v1/namespaces/${namespace}/${kind.toLowerCase()}s/${name}`;
@@ -31,11 +31,15 @@ export class WorkloadHandle {
 
   /** A strategic merge patch. */
   async patch(patch: object): Promise<void> {
-    await this.#api.patch(this.path, patch);
+    await this.write(patch, 'strategic');
   }
 
   async setTemplate(template: Workload['spec']['template']): Promise<void> {
-    await this.#api.patch(this.path, [{ op: 'replace', path: '/spec/template', value: template }], 'json');
+    await this.write([{ op: 'replace', path: '/spec/template', value: template }], 'json');
+  }
+
+  protected async write(patch: object, type: PatchType): Promise<void> {
+    await this.#api.patch(this.path, patch, type);
   }
 
   /** By owner, since selectors overlap: a canary's pods and a Job's often carry the same labels. */

@@ -2,41 +2,37 @@ import type { V1ConfigMap, V1Namespace } from '@kubernetes/client-node';
 import type { KubeObject } from '../../manifests/types.ts';
 import { runProgram } from '../../support/process.ts';
 import { ignoring, pathOf, selecting, type Api } from '../api/api.ts';
+import { restore, type LiveChanges } from '../live/restore.ts';
 import { linesOf } from '../provision/docker.ts';
 import { isAbandoned, isAlive, marked, runLabel } from '../api/owner.ts';
 
-/** One step that puts something back: a deletion, or with `patch` a JSON patch. */
+/** What a run must take back: the API paths to delete, and its changes to a live workload. */
 export interface Undo {
-  path: string;
-  patch?: object[];
+  remove?: string[];
+  restore?: LiveChanges;
 }
 
-/** Carries out steps, newest first, and goes on past one that fails. */
-export async function undoAll(api: Api, steps: Undo[]): Promise<void> {
+const wayBackMs = 120_000;
+
+/** Deletes the last first, and goes on past one that fails. */
+export async function removeAll(api: Api, paths: string[]): Promise<void> {
   await using stack = new AsyncDisposableStack();
-  for (const { path, patch } of steps) {
-    stack.defer(
-      async () => void (await (patch ? api.patch(path, patch, 'json').catch(ignoring(404)) : api.delete(path))),
-    );
-  }
+  for (const path of paths) stack.defer(async () => void (await api.delete(path)));
 }
 
-/** Keeps undo steps in the cluster, where `cleanup` finds them if this process is killed. Gives the note's own path. */
-export async function saveUndo(
-  api: Api,
-  namespace: string,
-  name: string,
-  runId: string,
-  steps: Undo[],
-): Promise<string> {
-  const note = { metadata: marked({ name }, runId), data: { undo: JSON.stringify(steps) } };
-  await api.create(pathOf(namespace, 'configmaps'), note);
+/** Keeps an undo in the cluster, where `cleanup` finds it if this process is killed. Gives the note's own path. */
+export async function saveUndo(api: Api, namespace: string, name: string, runId: string, undo: Undo): Promise<string> {
+  const note = { metadata: marked({ name }, runId), data: { 'undo.json': JSON.stringify(undo) } };
+  // It is there already if the reply to an earlier try was lost, or if it is a lock that another run holds.
+  await api.create(pathOf(namespace, 'configmaps'), note).catch(ignoring(409));
   return pathOf(namespace, 'configmaps', name);
 }
 
 export async function followNote(api: Api, { metadata, data }: V1ConfigMap): Promise<void> {
-  const own = { path: pathOf(metadata!.namespace!, 'configmaps', metadata!.name) };
-  await undoAll(api, [own, ...(JSON.parse(data?.undo ?? '[]') as Undo[])]);
+  const undo = JSON.parse(data?.['undo.json'] ?? '{}') as Undo;
+  await removeAll(api, undo.remove ?? []);
+  if (undo.restore) await restore(api, undo.restore, wayBackMs);
+  await api.delete(pathOf(metadata!.namespace!, 'configmaps', metadata!.name));
 }
 
 /** Removes what killed runs left in a cluster, or in one namespace of it, and names each thing. */
@@ -48,12 +44,18 @@ export async function removeLeftovers(api: Api, options: { namespace?: string; a
     );
     return found.filter(({ metadata }) => !metadata.deletionTimestamp && (all || isAbandoned(metadata)));
   };
-  const notes = (await find<V1ConfigMap>('configmaps')).filter(({ data }) => data?.undo);
+  const notes = (await find<V1ConfigMap>('configmaps')).filter(({ data }) => data?.['undo.json']);
   const namespaces = namespace ? [] : await find<V1Namespace>('namespaces');
-  for (const note of notes) await followNote(api, note);
-  for (const { metadata } of namespaces) await removeNamespace(api, metadata.name);
+  {
+    // One that fails does not keep the others from being tried.
+    await using stack = new AsyncDisposableStack();
+    for (const { metadata } of namespaces) stack.defer(() => removeNamespace(api, metadata.name));
+    for (const note of notes.toReversed()) stack.defer(() => followNote(api, note));
+  }
   return [
-    ...notes.map(({ metadata }) => `what run ${metadata.labels![runLabel]} did in namespace ${metadata.namespace}`),
+    ...new Set(
+      notes.map(({ metadata }) => `what run ${metadata.labels![runLabel]} did in namespace ${metadata.namespace}`),
+    ),
     ...namespaces.map(({ metadata }) => `namespace ${metadata.name}`),
   ];
 }

@@ -3,7 +3,7 @@ import type { V1ConfigMap } from '@kubernetes/client-node';
 import { SetupError } from '../../support/errors.ts';
 import { poll } from '../../support/poll.ts';
 import { ignoring, pathOf, type Api } from '../api/api.ts';
-import { followNote, saveUndo, removeLeftovers, type Undo } from './leftovers.ts';
+import { followNote, saveUndo, removeLeftovers } from './leftovers.ts';
 import { isAbandoned, runLabel } from '../api/owner.ts';
 
 const home = 'kube-system';
@@ -13,13 +13,13 @@ export async function acquireLock(
   api: Api,
   what: string,
   runId: string,
-  steps: Undo[],
+  remove: string[],
   signal: AbortSignal,
 ): Promise<string> {
   const name = `no502-turn-${hash('sha1', what).slice(0, 16)}`;
   const path = pathOf(home, 'configmaps', name);
   const taken = async (): Promise<boolean> => {
-    if (await saveUndo(api, home, name, runId, steps).catch(ignoring(409))) return true;
+    await saveUndo(api, home, name, runId, { remove });
     const holder = await api.get<V1ConfigMap>(path).catch(ignoring(404));
     if (holder && isAbandoned(holder.metadata!)) await followNote(api, holder).then(() => removeLeftovers(api, {}));
     return holder?.metadata!.labels?.[runLabel] === runId;

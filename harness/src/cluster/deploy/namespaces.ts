@@ -1,10 +1,10 @@
 import type { V1Namespace } from '@kubernetes/client-node';
 import type { KubeObject, Manifest, Service } from '../../manifests/types.ts';
-import { InputError, SetupError } from '../../support/errors.ts';
+import { SetupError } from '../../support/errors.ts';
 import { poll } from '../../support/poll.ts';
 import { ignoring, pathOf, selecting, type Api } from '../api/api.ts';
 import { hasServiceAccount, type Cluster } from '../provision/cluster.ts';
-import { removeNamespace, undoAll } from './leftovers.ts';
+import { removeAll, removeNamespace } from './leftovers.ts';
 import { marked, runLabel } from '../api/owner.ts';
 import { resourceFinder, type Resource } from '../api/resources.ts';
 import { acquireLock } from './locks.ts';
@@ -37,22 +37,8 @@ export async function place(api: Api, manifests: Manifest[], namespace: string):
   );
 }
 
-/** On a cluster that is not ours, a run stays in its own namespace and draws no traffic from outside. */
-export function rejectOutsideNamespace({ manifest, resource, namespace }: Placed, own: string): void {
-  const { kind, metadata, spec } = manifest.object as Service;
-  const refuse = (why: string): never => {
-    const where = `${manifest.file}:${manifest.lineOf([])}`;
-    throw new InputError(
-      `${where}: ${kind} ${metadata.name} ${why}, which --context refuses. Leave it out, or run on kind.`,
-    );
-  };
-  if (!resource) return;
-  if (!resource.namespaced) refuse('is cluster-wide');
-  if (namespace !== own) refuse(`names the namespace ${namespace}`);
-  if (/^(Ingress|Gateway|\w*Route)$/.test(kind)) refuse('takes traffic from outside');
-  if (kind === 'Service' && spec?.type === 'LoadBalancer') refuse('is a LoadBalancer');
-  if (kind === 'Service' && spec?.externalIPs?.length) refuse('claims external addresses');
-}
+/** What a run has in a namespace beside its manifests: the claims of a StatefulSet, and the agent. */
+const madeBeside = ['persistentvolumeclaims', 'pods', 'configmaps'];
 
 /** Makes the namespaces that the objects need, in turn with other runs, and arranges for all of it to be removed. */
 export async function prepareNamespaces(cluster: Cluster, placed: Placed[], options: NamespaceOptions): Promise<void> {
@@ -77,14 +63,15 @@ export async function prepareNamespaces(cluster: Cluster, placed: Placed[], opti
     const isCovered = (each: Placed) =>
       what === (each.resource!.namespaced ? `namespace ${each.namespace}` : 'cluster-wide objects');
     // By label, so that an object of the same name that was there before is spared.
-    const paths = known.filter(isCovered).flatMap(({ resource, namespace }) => [
-      resource!.path(namespace),
-      // The agent runs beside the workload.
-      ...(resource!.namespaced ? [pathOf(namespace, 'pods'), pathOf(namespace, 'configmaps')] : []),
-    ]);
-    const steps = [...new Set(paths)].map((path) => ({ path: path + selecting(`${runLabel}=${runId}`) }));
-    const turn = await acquireLock(api, what, runId, steps, signal);
-    defer(() => undoAll(cleaner, [{ path: turn }, ...steps]));
+    const paths = known
+      .filter(isCovered)
+      .flatMap(({ resource, namespace }) => [
+        resource!.path(namespace),
+        ...(resource!.namespaced ? madeBeside.map((other) => pathOf(namespace, other)) : []),
+      ]);
+    const own = [...new Set(paths)].map((path) => path + selecting(`${runLabel}=${runId}`));
+    const turn = await acquireLock(api, what, runId, own, signal);
+    defer(() => removeAll(cleaner, [turn, ...own]));
   }
 
   await Promise.all(

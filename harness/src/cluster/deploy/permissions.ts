@@ -1,5 +1,6 @@
 import type { V1SelfSubjectAccessReview } from '@kubernetes/client-node';
 import { SetupError } from '../../support/errors.ts';
+import { isKubernetesAtLeast } from '../../support/kubernetes-version.ts';
 import type { Cluster } from '../provision/cluster.ts';
 
 /** A verb and a resource, as `kubectl auth can-i` takes them: `patch deployments.apps`, `get pods/log`. */
@@ -22,6 +23,12 @@ export const basicPermissions: Permission[] = [
   'watch endpointslices.discovery.k8s.io',
 ];
 
+/** From 1.35, a WebSocket to a pod needs `create` as well as `get`. */
+export const onVersion = (permissions: Permission[], version: string): Permission[] =>
+  permissions.includes('get pods/portforward') && isKubernetesAtLeast(version, 35)
+    ? [...permissions, 'create pods/portforward']
+    : permissions;
+
 /** Names every permission that is missing, before anything is started. */
 export async function requirePermissions(
   cluster: Cluster,
@@ -34,7 +41,8 @@ export async function requirePermissions(
     const path = '/apis/authorization.k8s.io/v1/selfsubjectaccessreviews';
     return (await cluster.api.create<V1SelfSubjectAccessReview>(path, { spec })).status!.allowed;
   };
-  const wanted = [...new Set(permissions)];
+  const { gitVersion } = await cluster.api.get<{ gitVersion: string }>('/version');
+  const wanted = [...new Set(onVersion(permissions, gitVersion))];
   const answers = await Promise.all(wanted.map(isAllowed));
   const missing = wanted.filter((_, index) => !answers[index]);
   if (missing.length === 0) return;

@@ -5,7 +5,8 @@ import { pathOf, type Api } from '../api/api.ts';
 import type { Cluster } from '../provision/cluster.ts';
 import { PodDiagnostics, type DiagnosticsOptions } from './pod-diagnostics.ts';
 import { followExits } from './exit-times.ts';
-import { podId, specsOf, stateOf, statusesOf } from './pod-state.ts';
+import { readyAddresses } from './endpoint-slices.ts';
+import { hasEnded, podId, specsOf, stateOf, statusesOf } from './pod-state.ts';
 import { watch, type Watcher } from '../api/watch.ts';
 
 export interface WatchOptions extends DiagnosticsOptions {
@@ -90,7 +91,7 @@ export class ClusterWatcher {
     const state = stateOf(object, gone, (stamp) => this.#recording.timeOf(stamp));
     const known = this.#recording.pods.get(state.pod);
     // One that was ending or had ended before the run is not the run's.
-    if (!known && (state.deletion || ['Failed', 'Succeeded'].includes(object.status?.phase ?? ''))) return;
+    if (!known && (state.deletion || hasEnded(object))) return;
     this.#recording.record('pod', known ? state : { ...state, specs: specsOf(object) });
     this.#images(object);
     for (const { name, containerID } of statusesOf(object))
@@ -117,9 +118,8 @@ export class ClusterWatcher {
     if (gone) this.#slices.delete(slice.metadata!.uid!);
     else this.#slices.set(slice.metadata!.uid!, slice);
     this.addresses.clear();
-    for (const { conditions, targetRef, addresses } of this.#slices.values().flatMap((each) => each.endpoints ?? [])) {
-      if (conditions?.ready !== false && targetRef?.uid) this.addresses.set(podId(targetRef.uid), addresses[0]!);
-    }
+    const podIp = this.#recording.pods.all().find(({ state }) => state.ip)?.state.ip;
+    for (const [pod, address] of readyAddresses([...this.#slices.values()], podIp)) this.addresses.set(pod, address);
     const ready = [...this.addresses.keys()].toSorted();
     if (ready.join() !== this.#recording.last('endpoints')?.ready.join())
       this.#recording.record('endpoints', { ready });
@@ -133,7 +133,7 @@ export class ClusterWatcher {
       pod: pod.id,
       container,
       reason,
-      message: this.#options.redact?.(message) ?? '',
+      message: this.#options.knowsSecrets ? message : '',
     });
     if (reason === 'FailedPreStopHook' && this.#cluster.nodes.includes(pod.state.node!))
       this.diagnostics.explainHook(pod, uid, container!);

@@ -16,21 +16,38 @@ test.for([
   ],
   ['Insufficient cpu', unschedulable('Insufficient cpu.')],
 ])('an obstacle mentions %s, unless its pod is being deleted', ([words, status]) => {
-  expect(obstacleOfPod(pod(status), false)).toContain(words);
+  expect(obstacleOfPod(pod(status), false)).toEqual({ reason: expect.stringContaining(words), mayPass: false });
   expect(obstacleOfPod(pod(status, { deletionTimestamp: 'now' }), false)).toBeUndefined();
 });
 
-test.for([
-  ['a crash', waiting('CrashLoopBackOff'), false],
-  ['a node that is starting', unschedulable('taint node.kubernetes.io/not-ready'), false],
-  ['a cluster that may grow', unschedulable('Insufficient cpu.'), true],
-])('%s is no obstacle', ([, status, canScale]) => {
-  expect(obstacleOfPod(pod(status), canScale)).toBeUndefined();
+test('a crash is the workload’s matter, and no obstacle', () => {
+  expect(obstacleOfPod(pod(waiting('CrashLoopBackOff')), false)).toBeUndefined();
 });
 
-test('a missing volume is an obstacle, and a late cache is not', () => {
-  const of = (message) =>
-    obstacleOfEvent({ reason: 'FailedMount', message, involvedObject: { kind: 'Pod', name: 'web-0' } });
-  expect(of('secret "tls" not found')).toMatch(/Pod web-0.*"tls".*--with/);
-  expect(of('failed to sync secret cache: timed out waiting for the condition')).toBeUndefined();
+test.for([
+  ['a node that is starting', unschedulable('taint node.kubernetes.io/not-ready'), false],
+  ['a cluster that may grow', unschedulable('Insufficient cpu.'), true],
+  [
+    'a Secret that a Job may still make',
+    {
+      containerStatuses: [
+        { state: { waiting: { reason: 'CreateContainerConfigError', message: 'secret "tls" not found' } } },
+      ],
+    },
+    false,
+  ],
+])('%s may pass', ([, status, canScale]) => {
+  expect(obstacleOfPod(pod(status), canScale)).toMatchObject({ mayPass: true });
+});
+
+test.for([
+  ['FailedMount', 'secret "tls" not found', true],
+  ['FailedAttachVolume', 'Multi-Attach error for volume "data"', true],
+  ['FailedCreate', 'pods "web-1" is forbidden: exceeded quota: compute', true],
+  ['FailedCreate', 'pods "web-1" is forbidden: violates PodSecurity "restricted:latest"', false],
+])('%s with "%s" may pass: %s', ([reason, message, mayPass]) => {
+  expect(obstacleOfEvent({ reason, message, involvedObject: { kind: 'Pod', name: 'web-0' } })).toEqual({
+    reason: expect.stringContaining(`Pod web-0: ${reason}: ${message}`),
+    mayPass,
+  });
 });

@@ -1,6 +1,13 @@
 import type { CoreV1Event, V1Pod } from '@kubernetes/client-node';
 import { statusesOf } from './pod-state.ts';
 
+/** Why the environment keeps a pod from starting. A pod that runs and fails is the workload's matter. */
+export interface Obstacle {
+  reason: string;
+  /** It may go by itself, so it ends the run only once the wait for the pod is over. */
+  mayPass: boolean;
+}
+
 const waitingAdvice: Record<string, string> = {
   ErrImagePull: 'Push the image, or name another with --image OLD=NEW.',
   ImagePullBackOff: 'Push the image, or name another with --image OLD=NEW.',
@@ -16,34 +23,36 @@ const eventAdvice: Record<string, string> = {
   FailedCreate: 'Add what it lacks with --with FILE, or mend the pod template.',
 };
 
-/** Why the environment keeps this pod from starting, if it does. A pod that runs and fails is the workload's matter. */
-export function obstacleOfPod(pod: V1Pod, canScale: boolean): string | undefined {
+/** A Job or an operator may still make an object, an old pod frees its quota, and a node or a registry gets ready. */
+const passing =
+  /(secret|configmap|serviceaccount) "[^"]+" not found|couldn't find key|exceeded quota|status unknown for quota|being terminated|failed calling webhook|timed out waiting|connection re(fused|set)|node\.kubernetes\.io\/not-ready|unbound immediate|QPS exceeded/i;
+
+const obstacle = (reason: string): Obstacle => ({ reason, mayPass: passing.test(reason) });
+
+export function obstacleOfPod(pod: V1Pod, canScale: boolean): Obstacle | undefined {
   const { name, deletionTimestamp } = pod.metadata!;
   if (deletionTimestamp) return undefined;
   const scheduling = pod.status?.conditions?.find(({ reason }) => reason === 'Unschedulable');
-  // A node that is still starting has a taint that goes by itself.
-  if (scheduling && !canScale && !scheduling.message?.includes('node.kubernetes.io/not-ready')) {
-    return `Pod ${name} cannot be scheduled: ${scheduling.message} Try --nodes or --replicas, or lower its requests.`;
+  if (scheduling) {
+    const reason = `Pod ${name} cannot be scheduled: ${scheduling.message} Try --nodes or --replicas, or lower its requests.`;
+    return canScale ? { reason, mayPass: true } : obstacle(reason);
   }
   for (const { name: container, state, lastState } of statusesOf(pod)) {
     const { reason = '', message } = state?.waiting ?? {};
     const advice = waitingAdvice[reason];
-    if (advice) return `Container "${container}" of pod ${name} cannot start: ${reason}: ${message}. ${advice}`;
+    if (advice)
+      return obstacle(`Container "${container}" of pod ${name} cannot start: ${reason}: ${message}. ${advice}`);
     const ended = (state?.terminated ?? lastState?.terminated)?.message;
     if (ended?.includes('exec format error'))
-      return `Container "${container}" of pod ${name} is for another architecture.`;
+      return obstacle(`Container "${container}" of pod ${name} is for another architecture.`);
   }
   return undefined;
 }
 
-export function obstacleOfEvent({ reason = '', message, involvedObject }: CoreV1Event): string | undefined {
-  // The kubelet's caches and a new namespace's service account come a moment late, and an API server comes back.
-  const passing =
-    /timed out waiting|not registered|serviceaccount "default" not found|being terminated|failed to fetch token|connection re(fused|set)/.test(
-      message ?? '',
-    );
+export function obstacleOfEvent({ reason = '', message, involvedObject }: CoreV1Event): Obstacle | undefined {
   const advice = eventAdvice[reason];
-  return advice && !passing
-    ? `${involvedObject.kind} ${involvedObject.name}: ${reason}: ${message}. ${advice}`
-    : undefined;
+  if (!advice) return undefined;
+  const found = obstacle(`${involvedObject.kind} ${involvedObject.name}: ${reason}: ${message}. ${advice}`);
+  // The kubelet goes on trying a volume, which an old pod may still hold.
+  return reason === 'FailedCreate' ? found : { ...found, mayPass: true };
 }

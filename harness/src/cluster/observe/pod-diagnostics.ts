@@ -1,5 +1,5 @@
+import { endedBadly, marksOf } from '../../diagnosis/log-marks.ts';
 import { isServing, type Pod } from '../../timeline/pods.ts';
-import { shutdownMention } from '../../timeline/shutdown-log.ts';
 import type { Recording } from '../../timeline/timeline.ts';
 import type { Api } from '../api/api.ts';
 import { firstProcess, hasInternalSockets, hookError, lastLines, type LogMode } from './inspect.ts';
@@ -7,8 +7,8 @@ import { processTree } from './process-tree.ts';
 
 export interface DiagnosticsOptions {
   namespace: string;
-  /** Takes secrets out of text. Without it they are unknown, and only what a log says of a shutdown is kept. */
-  redact?: (text: string) => string;
+  /** The timeline can take the workload's secrets out of text. Of a live one they are unknown, so no text is kept. */
+  knowsSecrets: boolean;
 }
 
 /** Records what no watch tells of a pod: its last log lines, its processes, its sockets, and why its hook failed. */
@@ -68,7 +68,7 @@ export class PodDiagnostics {
         pod,
         container,
         reason: 'HookError',
-        message: this.#options.redact?.(error) ?? '',
+        message: this.#options.knowsSecrets ? error : '',
       });
     this.#await(hookError(state.node!, uid, container).then((error) => error && record(error)));
   }
@@ -101,9 +101,14 @@ export class PodDiagnostics {
   }
 
   async #recordLog(api: Api, pod: Pod, container: string, mode?: LogMode): Promise<void> {
-    const { namespace, redact = shutdownMention } = this.#options;
-    for (const { stamp, line } of await lastLines(api, { namespace, pod: pod.state.name, container }, mode)) {
-      const kept = redact(line)?.slice(0, 2000);
+    const { namespace, knowsSecrets } = this.#options;
+    const lines = await lastLines(api, { namespace, pod: pod.state.name, container }, mode);
+    const hasEnded = (): boolean => pod.exits.has(container) || pod.goneAt !== undefined;
+    if (mode === 'follow') await this.#recording.until(hasEnded, Infinity, this.#signal).catch(() => {});
+    // Whole lines are kept only where they may say what went wrong.
+    const wentWrong = mode !== 'follow' || endedBadly(pod.exits.get(container));
+    for (const { stamp, line } of lines) {
+      const kept = knowsSecrets && wentWrong ? line : marksOf(line);
       if (kept) this.#recording.record('log', { pod: pod.id, container, line: kept }, this.#recording.timeOf(stamp));
     }
   }

@@ -32,6 +32,11 @@ export const statusesOf = ({ status }: V1Pod) => [
   ...(status?.initContainerStatuses ?? []),
 ];
 
+export const isReady = ({ status }: V1Pod): boolean =>
+  status?.conditions?.some(({ type, status }) => type === 'Ready' && status === 'True') ?? false;
+
+export const hasEnded = ({ status }: V1Pod): boolean => ['Failed', 'Succeeded'].includes(status?.phase ?? '');
+
 export function stateOf(pod: V1Pod, gone: boolean, timeOf: TimeOf): PodState {
   const { uid, name, deletionTimestamp, deletionGracePeriodSeconds: graceSeconds = 0 } = pod.metadata!;
   const exitOf = (state?: V1ContainerStateTerminated): Exit | undefined =>
@@ -42,7 +47,7 @@ export function stateOf(pod: V1Pod, gone: boolean, timeOf: TimeOf): PodState {
     name: name!,
     ip: pod.status?.podIP,
     node: pod.spec!.nodeName,
-    ready: pod.status?.conditions?.some(({ type, status }) => type === 'Ready' && status === 'True') ?? false,
+    ready: isReady(pod),
     // deletionTimestamp is the deadline, not the start.
     deletion: deletionTimestamp && { stampedAt: timeOf(deletionTimestamp) - graceSeconds * 1000, graceSeconds },
     gone: gone || undefined,

@@ -1,11 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { V1Node } from '@kubernetes/client-node';
-import { InputError, SetupError } from '../../support/errors.ts';
+import { SetupError } from '../../support/errors.ts';
 import { poll } from '../../support/poll.ts';
 import { Api, ignoring, kubernetes, pathOf } from '../api/api.ts';
+import { loadContext } from '../api/kubeconfig.ts';
 import { suspectDocker } from './docker.ts';
 import { loadImages, type Image } from './images.ts';
-import { createKindCluster, deleteKindCluster, kindNodes, kubeconfigOf } from './kind.ts';
+import { createKindCluster, deleteKindCluster, hasBooted, kindNodes, kubeconfigOf } from './kind.ts';
 import { newRunId } from '../api/owner.ts';
 
 export interface Cluster {
@@ -81,7 +82,11 @@ export async function createCluster(
     (await kindNodes(name)).filter((node) => node.running).map((node) => node.name);
   const loading = (async () => {
     await poll(async () => created.signal.aborted || (await running()).length === count, Infinity, signal, 300);
-    await Promise.all((await running()).map((node) => loadImages(node, images, false, signal)));
+    const load = async (node: string): Promise<void> => {
+      await poll(async () => created.signal.aborted || (await hasBooted(node)), Infinity, signal, 200);
+      await loadImages(node, images, false, signal);
+    };
+    await Promise.all((await running()).map(load));
   })();
   const [, loaded] = await Promise.allSettled([creating, loading]);
   await creating;
@@ -100,14 +105,8 @@ export async function createCluster(
 
 /** A context of the user's kubeconfig, which is read and never written. */
 export async function contextCluster(name: string, signal: AbortSignal): Promise<Cluster> {
-  const config = new (await kubernetes()).KubeConfig();
-  config.loadFromDefault();
-  if (!config.getContextObject(name)) {
-    const known = config.getContexts().map((context) => context.name);
-    throw new InputError(`The kubeconfig has no context "${name}". It has: ${known.join(', ') || 'none'}.`);
-  }
-  config.setCurrentContext(name);
-  await new Api(config, signal, 0).get('/version');
+  const config = await loadContext(name);
+  await new Api(config, signal, 3000).get('/version');
   const { host } = new URL(config.getCurrentCluster()!.server);
   const local = host.startsWith('127.0.0.1:') ? await kindNodes().catch(() => []) : [];
   const kind = local.find(({ ports }) => ports.includes(`${host}->`))?.cluster;

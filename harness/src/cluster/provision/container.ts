@@ -1,6 +1,7 @@
 import { execa } from 'execa';
 import { InputError, messageOf, SetupError } from '../../support/errors.ts';
 import { runProgram, tryProgram } from '../../support/process.ts';
+import { dockerEndpoint } from './docker.ts';
 import { fetchImages } from './images.ts';
 import { parseProcessStatus, parseStamped } from '../observe/inspect.ts';
 import { marked, newRunId } from '../api/owner.ts';
@@ -37,11 +38,19 @@ interface ImageConfig {
   StopSignal?: string;
 }
 
+async function loadTestcontainers() {
+  // testcontainers knows nothing of Docker's contexts, which is how Colima and others name their engine.
+  process.env.DOCKER_HOST ||= await dockerEndpoint();
+  // Its reaper is a privileged container from a registry. no502 removes its own, and `cleanup` that of a killed run.
+  process.env.TESTCONTAINERS_RYUK_DISABLED ??= 'true';
+  return import('testcontainers');
+}
+
 export async function startContainer(
   { image, port: given, env, command }: ContainerOptions,
   signal: AbortSignal,
 ): Promise<Container> {
-  const [{ GenericContainer, Wait }] = await Promise.all([import('testcontainers'), fetchImages([image], signal)]);
+  const [{ GenericContainer, Wait }] = await Promise.all([loadTestcontainers(), fetchImages([image], signal)]);
   const config = JSON.parse(
     await runProgram('docker', ['image', 'inspect', '--format={{json .Config}}', image]),
   ) as ImageConfig;

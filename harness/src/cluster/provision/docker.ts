@@ -19,3 +19,7 @@ export async function suspectDocker(error: unknown): Promise<never> {
 }
 
 export const linesOf = (output: string): string[] => output.split('\n').filter(Boolean);
+
+/** The engine that the `docker` command talks to. */
+export const dockerEndpoint = (): Promise<string> =>
+  runProgram('docker', ['context', 'inspect', '--format={{.Endpoints.docker.Host}}']);

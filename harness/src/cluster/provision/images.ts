@@ -7,6 +7,7 @@ import { dockerArchitecture, linesOf } from './docker.ts';
 export interface Image {
   name: string;
   id: string;
+  architecture: string;
 }
 
 /** A digest does not survive `docker save`, so on kind's nodes it becomes a tag. */
@@ -23,14 +24,14 @@ export async function fetchImages(names: string[], signal: AbortSignal): Promise
   const fetch = async (name: string): Promise<Image> => {
     const [found] = await Promise.all([inspect(name), expected]);
     if (!found) await pull(name, signal);
-    const [id = '', architecture] = (found ?? (await inspect(name))!).split(' ');
+    const [id = '', architecture = ''] = (found ?? (await inspect(name))!).split(' ');
     if (architecture !== (await expected)) {
       throw new SetupError(
         `Image ${name} is built for the architecture ${architecture}, and the cluster runs ${await expected}. ` +
           `Build it with --platform linux/${await expected}, or name another with --image ${name}=NAME.`,
       );
     }
-    return { name, id };
+    return { name, id, architecture };
   };
   const [images] = await Promise.all([Promise.all([...new Set(names)].map(fetch)), expected]);
   return images;
@@ -50,11 +51,13 @@ async function pull(name: string, signal: AbortSignal): Promise<void> {
 /** Each import leaves a file that is named for the image and holds its id, so that a node gets nothing twice. */
 const receipts = '/var/no502';
 const receiptOf = ({ name }: Image): string => `${receipts}/${hash('sha1', name)}`;
-const importScript = `
-  mkdir -p ${receipts} && exec 9>"$1.lock" && flock 9
+/** The first snapshotter in containerd's settings is the one that pods use. On ZFS or rootless Docker it is not overlayfs. */
+export const importScript = `
+  mkdir -p "$(dirname "$1")" && exec 9>"$1.lock" && flock 9
   [ "$(cat "$1" 2>/dev/null)" != "$2" ] || exec cat >/dev/null
   until ctr version >/dev/null 2>&1; do sleep 0.1; done
-  ctr --namespace=k8s.io images import --snapshotter=overlayfs $3 - && echo "$2" >"$1"`;
+  snapshotter=$(containerd config dump | sed -nE "s/^ *snapshotter = .([a-z][a-z-]*).$/\\1/p" | head -n 1)
+  ctr --namespace=k8s.io images import --snapshotter="$snapshotter" --platform="$3" $4 - && echo "$2" >"$1"`;
 
 /** Copies images from Docker to a kind node. With `onlyMissing`, a name that the node has is left as it is. */
 export async function loadImages(
@@ -77,11 +80,13 @@ async function loadImage(node: string, image: Image, signal: AbortSignal): Promi
   // With no tag, `docker save` would take every tag of the repository.
   const tagged = /:[^/]+$/.test(name) ? name : `${name}:latest`;
   const rename = nameOnNode(name) === name ? [] : [`--index-name=${nameOnNode(name)}`];
+  // From Docker's containerd store, an archive lists every platform of the image and holds only one.
+  const platform = `linux/${image.architecture}`;
   const options = { cancelSignal: signal, detached: true };
   await execa('docker', ['save', tagged], { ...options, buffer: { stdout: false } })
     .pipe(
       'docker',
-      ['exec', '-i', node, 'sh', '-c', importScript, 'sh', receiptOf(image), image.id, ...rename],
+      ['exec', '-i', node, 'sh', '-c', importScript, 'sh', receiptOf(image), image.id, platform, ...rename],
       options,
     )
     .catch((cause: unknown) => {

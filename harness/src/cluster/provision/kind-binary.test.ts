@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
-import { afterAll, expect, test } from 'vitest';
+import { afterAll, expect, onTestFinished, test, vi } from 'vitest';
 import { folderWith } from '../../manifests/testing/folder.ts';
 import { download } from './kind-binary.ts';
 
@@ -30,4 +30,15 @@ test.for([
     message: expect.stringContaining(reason),
   });
   expect(readdirSync(folder)).toEqual([]);
+});
+
+test('the download goes through HTTPS_PROXY', async () => {
+  const asked = [];
+  server.once('connect', ({ url }, socket) => (asked.push(url), socket.end('HTTP/1.1 403 Forbidden\r\n\r\n')));
+  vi.stubEnv('https_proxy', placement).stubEnv('no_proxy', 'other.test');
+  onTestFinished(() => void vi.unstubAllEnvs());
+  await expect(download('https://127.0.0.1:8443/kind', checksum, join(folderWith({}), 'kind'))).rejects.toThrow(
+    'Install kind',
+  );
+  expect(asked).toEqual(['127.0.0.1:8443']);
 });

@@ -26,9 +26,10 @@ export async function kindBinary(): Promise<string> {
 export async function download(url: string, sha256: string | undefined, path: string): Promise<void> {
   try {
     if (!sha256) throw new Error('there is no pinned release for this platform');
-    const response = await fetch(url, { signal: AbortSignal.timeout(120_000) });
+    const { fetch, EnvHttpProxyAgent } = await import('undici');
+    const response = await fetch(url, { signal: AbortSignal.timeout(120_000), dispatcher: new EnvHttpProxyAgent() });
     if (!response.ok) throw new Error(`HTTP ${response.status}`);
-    const bytes = await response.bytes();
+    const bytes = new Uint8Array(await response.arrayBuffer());
     if (hash('sha256', bytes) !== sha256) throw new Error('its checksum is wrong');
     await mkdir(dirname(path), { recursive: true });
     await writeFile(`${path}.${process.pid}`, bytes, { mode: 0o755 });

@@ -2,6 +2,7 @@ import { mkdtempDisposable, readFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { execa } from 'execa';
 import { parseYaml } from '../../manifests/read/yaml.ts';
 import { stockImage } from '../../support/images.ts';
 import { packagePath } from '../../support/package.ts';
@@ -15,6 +16,9 @@ export interface KindNode {
   running: boolean;
   ports: string;
 }
+
+/** no502 finds and fills the nodes through Docker, whichever provider the user's own clusters have. */
+const env = { KIND_EXPERIMENTAL_PROVIDER: 'docker' };
 
 const clusterLabel = 'io.x-k8s.kind.cluster';
 
@@ -42,7 +46,7 @@ export async function createKindCluster(name: string, nodes: number, signal: Abo
   const options = {
     input: await configFor(nodes),
     cancelSignal: signal,
-    env: { KIND_EXPERIMENTAL_PROVIDER: 'docker' },
+    env,
   };
   try {
     await runProgram(await kindBinary(), ['create', 'cluster', '--config=-', ...flags], options);
@@ -54,7 +58,15 @@ export async function createKindCluster(name: string, nodes: number, signal: Abo
 }
 
 export async function kubeconfigOf(name: string): Promise<string> {
-  return runProgram(await kindBinary(), ['get', 'kubeconfig', '--name', name]);
+  return runProgram(await kindBinary(), ['get', 'kubeconfig', '--name', name], { env });
+}
+
+/** The lines that kind itself waits for. */
+const showsBoot = (log: string): boolean => /Reached target .*Multi-User System|detected cgroup v1/.test(log);
+
+/** On cgroup v2, a `docker exec` before this can keep the node's kubelet from ever starting (kind#2409). */
+export async function hasBooted(node: string): Promise<boolean> {
+  return showsBoot((await execa('docker', ['logs', node], { all: true, reject: false })).all);
 }
 
 /** What `kind delete` does, less its edit of the user's kubeconfig. Says whether there was a cluster. */

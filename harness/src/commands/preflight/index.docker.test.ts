@@ -70,3 +70,15 @@ test('one that crashes at the start is inconclusive, and is removed', async () =
   expect(run.scenario.causes[0].evidence).toMatch(/exited with 7.*no database/);
   expect((await execa('docker', ['ps', '--all', '--quiet', '--filter=name=no502-preflight'])).stdout).toBe('');
 });
+
+test('an engine that only a Docker context names is found', async () => {
+  const { stdout: host } = await execa('docker', ['context', 'inspect', '--format={{.Endpoints.docker.Host}}']);
+  const { DOCKER_HOST: _, ...rest } = process.env;
+  const options = { env: { ...rest, DOCKER_CONFIG: scratch() }, extendEnv: false };
+  await execa('docker', ['context', 'create', 'other', '--docker', `host=${host}`], options);
+  await execa('docker', ['context', 'use', 'other'], options);
+  const command = ['--', 'node', '-e', server('draining = true; setTimeout(() => server.close(), 1000)')];
+  const flags = ['--port', '8080', '--env', 'DELAY=300', '--out', scratch()];
+  const { exitCode, stderr } = await no502(['preflight', stockImage('node'), ...flags, ...command], options);
+  expect(exitCode, stderr).toBe(0);
+});

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { plainGet, type Address, type Plan } from '../../../wire/plan.ts';
 import { startContainer, type Container, type ContainerOptions } from '../../cluster/provision/container.ts';
+import { endedBadly, marksOf } from '../../diagnosis/log-marks.ts';
 import { aimAt, aimLeadMs, aimTimes } from '../../traffic/aim.ts';
 import { takeBaseline } from '../../traffic/baseline.ts';
 import { pacing } from '../../traffic/pacing.ts';
@@ -61,13 +62,16 @@ export async function preflight(given: Preflight, options: RunOptions & { signal
         report('starting the container');
         await using container = await startContainer(given, options.signal);
         await exercise(container, given, requests, timeline, options.signal, report).catch((error: unknown) =>
-          recordHalt(error, { redact }, timeline, options.signal),
+          recordHalt(error, timeline, options.signal),
         );
-        for (const { stamp, line } of await container.logs())
-          timeline.record('log', { pod, container: pod, line: redact(line) }, timeline.timeOf(stamp));
+        const wentWrong = timeline.last('halt') || endedBadly(timeline.pods.get(pod)?.exits.get(pod));
+        for (const { stamp, line } of await container.logs()) {
+          const kept = wentWrong ? line : marksOf(line);
+          if (kept) timeline.record('log', { pod, container: pod, line: kept }, timeline.timeOf(stamp));
+        }
         timeline.record('end', {});
       } catch (error) {
-        recordHalt(error, { redact }, timeline, options.signal);
+        recordHalt(error, timeline, options.signal);
       }
     },
   );

@@ -2,7 +2,7 @@ import type { Cure } from '../../diagnosis/cause.ts';
 import { diagnose, findingsOf, type Cause } from '../../diagnosis/index.ts';
 import { mendErrors } from '../../lint/index.ts';
 import { applyChanges } from '../../manifests/edit/apply-change.ts';
-import type { Change } from '../../manifests/edit/change.ts';
+import { forVersion, type Change } from '../../manifests/edit/change.ts';
 import { spelled } from '../../manifests/edit/edits.ts';
 import { revisionsOf } from '../../manifests/edit/revision.ts';
 import { titleOf } from '../../manifests/kinds.ts';
@@ -54,7 +54,8 @@ export function propose({ written, target, lagMs, isLive }: Input, timeline: Tim
     return { ...proposal, obstacle: obstacleOf(root, findings.decision.verdict) };
   }
   for (const { id, changes = [] } of causes.slice(1)) for (const change of changes) add(id, change);
-  for (const { rule, change } of mendErrors(workload().object, manifests, lagMs)) add(rule, change);
+  for (const { rule, change } of mendErrors(workload().object, manifests, lagMs))
+    add(rule, forVersion(change, timeline.last('cluster')?.version));
   return proposal;
 }
 

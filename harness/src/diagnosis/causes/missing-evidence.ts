@@ -11,6 +11,8 @@ import { longerSleep } from '../cures/timing.ts';
 /** Why a run in which nothing failed is still no pass. */
 export const missingEvidence: Explainer = (findings) => {
   const { decision, blames } = findings;
+  const change = findings.timeline.all('halt').find(({ why }) => why === 'changed');
+  if (change) return { evidence: change.reason, fix: 'Run again when nobody is deploying or scaling it.' };
   if (decision.verdict !== 'inconclusive' || decision.neverHealthy) return undefined;
   const doubts = excuses.flatMap(({ id, effect, because, advice }) => {
     const failures = effect === 'inconclusive' && id !== 'unhealthy-at-rest' && blames[id]?.failures;

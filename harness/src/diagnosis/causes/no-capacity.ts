@@ -77,7 +77,7 @@ const withFailures = whenBlamed('no-capacity', ({ failures }, facts) => {
   const mended = cure(
     facts,
     (replicas < 2 || !surges) && { type: 'replicas', count: replicas + 1 },
-    surges && { type: 'fields', fields: { [surgeField]: surgeStrategy(replicas) } },
+    surges && { type: 'fields', fields: { [surgeField]: surgeStrategy(replicas, facts.workload?.maxSurge) } },
   );
   const shape = type === 'DaemonSet' ? 'a DaemonSet' : `${plural(replicas, 'replica')} and the ${strategy} strategy`;
   const evidence = `With ${shape}, ${empty}.`;

@@ -1,5 +1,5 @@
 import type { Facts } from '../../analysis/facts.ts';
-import type { Change } from '../../manifests/edit/change.ts';
+import { forVersion, sleepHook, type Change } from '../../manifests/edit/change.ts';
 import { fieldLines } from '../../support/flow-yaml.ts';
 import type { Cure } from '../cause.ts';
 import { placeOf } from '../wording.ts';
@@ -9,7 +9,10 @@ export type Step = string | Change;
 
 /** A fix of several steps, each on its own line. */
 export function cure(facts: Facts, ...given: (Step | Step[] | false | undefined)[]): Cure {
-  const steps = given.flat().filter((step) => step !== false && step !== undefined);
+  const steps = given
+    .flat()
+    .filter((step) => step !== false && step !== undefined)
+    .map((step) => (typeof step === 'string' ? step : forVersion(step, facts.timeline.last('cluster')?.version)));
   return {
     fix: [...new Set(steps.map((step) => (typeof step === 'string' ? step : describe(step, facts))))].join('\n'),
     changes: steps.filter((step) => typeof step !== 'string'),
@@ -28,8 +31,11 @@ function describe(change: Change, facts: Facts): string {
       // A hook that does real work, such as telling the server to quit, must stay.
       if (hook && hook.seconds === undefined && !change.hookIsBroken)
         return `${place}: have the preStop hook sleep for ${change.seconds} s before it does anything else.`;
-      return setAt(`${place}${hook ? ', in place of its hook' : ''}`, {
-        lifecycle: { preStop: { sleep: { seconds: change.seconds } } },
+      const needs = change.lacksSleepAction
+        ? ', whose image must have `sleep`, since this Kubernetes is before 1.30'
+        : '';
+      return setAt(`${place}${needs}${hook ? ', in place of its hook' : ''}`, {
+        lifecycle: { preStop: sleepHook(change) },
       });
     }
     case 'grace':

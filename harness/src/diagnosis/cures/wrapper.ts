@@ -11,6 +11,8 @@ export interface Wrapper {
   isPackageManager?: true;
 }
 
+export const npmGotSignal = /^npm (error|ERR!) signal/;
+
 const thenDrain = 'The server then gets SIGTERM itself, and must drain on it.';
 
 /** What kept the signal from the server, or ended before it, and how to do without. */
@@ -18,8 +20,7 @@ export function wrapperOf({ spec: { name: container }, exit }: Ending, facts: Fa
   const processes = processesOf(container, facts);
   const { server, shell, hasWorkers } = processes ?? {};
   const logs = facts.timeline.all('log').filter((log) => log.container === container);
-  const packageManager =
-    processes?.packageManager ?? (logs.some(({ line }) => /^npm (error|ERR!) signal/.test(line)) && 'npm');
+  const packageManager = processes?.packageManager ?? (logs.some(({ line }) => npmGotSignal.test(line)) && 'npm');
   // One that exits with 0 has waited for a server that did.
   if (packageManager && exit?.code !== 0) {
     const lost = `${packageManager}'s pre scripts, and variables that the start script sets, no longer apply then.`;

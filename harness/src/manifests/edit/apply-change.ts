@@ -5,7 +5,7 @@ import { containersOf, graceSecondsOf } from '../pods.ts';
 import { shellScript, withExec } from '../shell.ts';
 import { autoscalersIn, minimumField, scales } from '../target/replicas.ts';
 import type { Manifest, Workload } from '../types.ts';
-import type { Change } from './change.ts';
+import { sleepHook, type Change, type SleepChange } from './change.ts';
 
 /** Copies of the manifests, in their order, with the changes made to the workload, its Service or its autoscaler. */
 export function applyChanges(changes: Change[], workload: Manifest<Workload>, manifests: Manifest[]): Manifest[] {
@@ -21,7 +21,7 @@ function applyChange(change: Change, workload: Workload, manifests: Manifest[]):
   const container = (name: string): V1Container => containersOf(pod).find((each) => each.name === name)!;
   switch (change.type) {
     case 'sleep':
-      return setSleep(container(change.container), change.seconds, change.hookIsBroken);
+      return setSleep(container(change.container), change);
     case 'grace':
       if (graceSecondsOf(pod) < change.seconds) pod.terminationGracePeriodSeconds = change.seconds;
       return;
@@ -53,10 +53,12 @@ function setFields(holder: object, fields: Record<string, unknown>): void {
   }
 }
 
-function setSleep(container: V1Container, seconds: number, hookIsBroken = false): void {
+function setSleep(container: V1Container, change: SleepChange): void {
+  const { seconds, hookIsBroken, lacksSleepAction } = change;
   const sleeps = (preStop: V1LifecycleHandler | undefined): boolean =>
     servingSleepSeconds({ ...container, lifecycle: { preStop } }) >= seconds;
-  const written = hookIsBroken ? undefined : container.lifecycle?.preStop;
+  const hook = container.lifecycle?.preStop;
+  const written = hookIsBroken || (lacksSleepAction && hook?.sleep) ? undefined : hook;
   // Nothing can go before an httpGet hook, and without it the pod would miss whatever that does.
   if (sleeps(written) || written?.httpGet) return;
   const command = written?.exec?.command;
@@ -66,7 +68,7 @@ function setSleep(container: V1Container, seconds: number, hookIsBroken = false)
     ? lengthened
     : doesMore
       ? { exec: { command: afterSleep(command, seconds) } }
-      : { sleep: { seconds } };
+      : sleepHook(change);
   container.lifecycle = { ...container.lifecycle, preStop };
 }
 

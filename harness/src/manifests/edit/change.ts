@@ -1,7 +1,9 @@
+import { isKubernetesAtLeast } from '../../support/kubernetes-version.ts';
+
 /** One thing that a manifest can mend. Fixes put it in words, and `tune` carries it out. */
 export type Change =
   /** A `preStop` sleep of at least this long, before whatever else the hook does. A broken hook is replaced. */
-  | { type: 'sleep'; container: string; seconds: number; hookIsBroken?: boolean }
+  | { type: 'sleep'; container: string; seconds: number; hookIsBroken?: boolean; lacksSleepAction?: boolean }
   /** A grace period of at least this long. */
   | { type: 'grace'; seconds: number }
   /** At least this many pods, in the workload or in its autoscaler. */
@@ -18,3 +20,12 @@ export type Change =
   | { type: 'flag'; container: string; flag: string; seconds: number }
   /** Takes `publishNotReadyAddresses` off a Service. */
   | { type: 'ready-pods-only'; service: string };
+
+export type SleepChange = Extract<Change, { type: 'sleep' }>;
+
+/** The change as a cluster of this version can take it. Before 1.30, Kubernetes drops a hook's `sleep` action. */
+export const forVersion = (change: Change, version = ''): Change =>
+  change.type === 'sleep' && !isKubernetesAtLeast(version, 30) ? { ...change, lacksSleepAction: true } : change;
+
+export const sleepHook = ({ seconds, lacksSleepAction }: SleepChange) =>
+  lacksSleepAction ? { exec: { command: ['sleep', String(seconds)] } } : { sleep: { seconds } };

@@ -1,6 +1,5 @@
 import { InputError } from '../../support/errors.ts';
 import { isRecord } from '../fields.ts';
-import type { Workload } from '../types.ts';
 
 type Fields = Record<string, unknown>;
 
@@ -24,9 +23,9 @@ const mergeKeys = new Map(
   }),
 );
 
-/** The workload as `kubectl patch` would leave it, given a strategic merge patch. Neither argument is changed. */
-export const applyPatch = (workload: Workload, patch: object): Workload =>
-  structuredClone(mergeFields(workload, patch as Fields)) as unknown as Workload;
+/** The object as `kubectl patch` would leave it, given a strategic merge patch. Neither argument is changed. */
+export const applyPatch = <T extends object>(object: T, patch: object): T =>
+  structuredClone(mergeFields(object, patch as Fields)) as T;
 
 function mergeFields(original: unknown, patch: Fields): Fields {
   if (patch.$patch === 'delete') return {};

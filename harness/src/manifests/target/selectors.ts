@@ -5,8 +5,10 @@ import type { KubeObject, Manifest, Service, Workload } from '../types.ts';
 
 const labelsOf = (workload: Workload): Record<string, string> => workload.spec.template.metadata?.labels ?? {};
 
-function selectsPods({ matchLabels = {}, matchExpressions = [] }: V1LabelSelector, workload: Workload): boolean {
-  const labels = labelsOf(workload);
+export function matchesLabels(
+  { matchLabels = {}, matchExpressions = [] }: V1LabelSelector,
+  labels: Record<string, string>,
+): boolean {
   return (
     Object.entries(matchLabels).every(([key, value]) => labels[key] === value) &&
     matchExpressions.every(({ key, operator, values = [] }) => {
@@ -36,7 +38,7 @@ export function selectedBy<T extends KubeObject>(
       .map((label) => byLabel.get(label) ?? [])
       .sort((a, b) => a.length - b.length);
     for (const workload of rarest?.map((entry) => entry.workload) ?? workloads) {
-      if (sameNamespace(manifest.object, workload) && selectsPods(selector, workload))
+      if (sameNamespace(manifest.object, workload) && matchesLabels(selector, labelsOf(workload)))
         result.get(workload)!.push(manifest);
     }
   }
