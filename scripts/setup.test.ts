@@ -9,7 +9,7 @@ const functions = readFileSync(join(import.meta.dirname, 'setup'), 'utf8').split
 /** Whether one of the script's tests holds on a machine that has only these programs. */
 async function holds(name, programs, env = {}) {
   const folder = folderWith(
-    Object.fromEntries(Object.entries(programs).map(([each, text]) => [each, `#!/bin/sh\n${text}`])),
+    Object.fromEntries(Object.entries(programs).map(([each, text]) => [each, `#!/bin/sh\n${String(text)}`])),
   );
   for (const file of readdirSync(folder)) chmodSync(join(folder, file), 0o755);
   // Root and Linux are taken as given.

@@ -12,7 +12,7 @@ afterEach(() => void vi.unstubAllEnvs());
 /** Puts shell scripts first on PATH, for what the lab's own programs cannot show. They keep their state in $HERE. */
 function standIns(scripts) {
   const folder = folderWith(
-    Object.fromEntries(Object.entries(scripts).map(([name, text]) => [name, `#!/bin/sh\n${text}`])),
+    Object.fromEntries(Object.entries(scripts).map(([name, text]) => [name, `#!/bin/sh\n${String(text)}`])),
   );
   for (const name of readdirSync(folder)) chmodSync(join(folder, name), 0o755);
   vi.stubEnv('PATH', folder + delimiter + process.env.PATH).stubEnv('HERE', folder);
