@@ -5,6 +5,7 @@ import { EndpointHistory } from './endpoints.ts';
 import { startLoad, type Load } from './load.ts';
 import { knock, PodPoller } from './pod-poller.ts';
 import { ask } from './protocols/index.ts';
+import { useLogin } from './protocols/outgoing.ts';
 import { Recorder } from './recorder.ts';
 import { fromSparePort } from './source-ports.ts';
 
@@ -34,6 +35,7 @@ export function createAgent(emit: (entries: AgentEntry[]) => void): AgentCalls &
       return Promise.all(requests.map((request) => ask(address, request, { timeoutMs, keepBody }).then(timed)));
     },
     knock: (service, timeoutMs) => knock(fromSparePort(service), timeoutMs),
+    useLogin,
     start: (plan) => void (load = startLoad(plan, endpoints, recorder)),
     aim: (pod) => load?.aim(pod),
     async stop() {

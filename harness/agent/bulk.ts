@@ -3,6 +3,7 @@ import type { EndpointHistory } from './endpoints.ts';
 import { dealer } from '../wire/mix.ts';
 import { gatewayPorts, meanRestMs, suitsBulk, type Plan, type Reply, type Request } from '../wire/plan.ts';
 import { replyOfHeaders } from './protocols/connection.ts';
+import { outgoing } from './protocols/outgoing.ts';
 import type { Recorder } from './recorder.ts';
 import { fromGateway, viaGateway } from './routes/gateway.ts';
 
@@ -100,7 +101,7 @@ function startBatch(autocannon: Autocannon, size: object, timeoutMs: number, beg
           done(reply);
           if (stopping) stop();
         };
-        const { method, path, headers, body } = sent;
+        const { method, path, headers, body } = outgoing(sent);
         return { ...defaults, method: method as 'GET', path, headers: { ...headers }, body };
       },
       onResponse: (status, body, _context, headers) => end?.({ ...replyOfHeaders(status, headers ?? {}), body }),

@@ -1,4 +1,4 @@
-import type { Plan } from '../wire/plan.ts';
+import { addressOf, type Endpoint, type Plan } from '../wire/plan.ts';
 import type { EndpointHistory } from './endpoints.ts';
 import { Http1Connection } from './protocols/http1.ts';
 import type { Recorder } from './recorder.ts';
@@ -10,20 +10,20 @@ const mostPods = 3;
  * pods. A pod that leaves the endpoints is let go, so that its shutdown is not changed. Gives the function that stops it.
  */
 export function measureIdleTimeout(plan: Plan, endpoints: EndpointHistory, recorder: Recorder): () => void {
-  const { check, podPort: port, tls, timeoutMs } = plan;
+  const { check, timeoutMs } = plan;
   const idle = new Map<string, Http1Connection>();
 
-  function leaveIdle(pod: string, host: string): Http1Connection {
+  function leaveIdle(endpoint: Endpoint): Http1Connection {
     const found = (ms: number | undefined): void =>
-      void (ms !== undefined && recorder.observe(pod, 'idleTimeout', Math.round(ms)));
-    const connection = new Http1Connection({ host, port, tls }, ({ idleMs }) => found(idleMs));
+      void (ms !== undefined && recorder.observe(endpoint.pod, 'idleTimeout', Math.round(ms)));
+    const connection = new Http1Connection(addressOf(endpoint, plan), ({ idleMs }) => found(idleMs));
     connection.send(check!, { timeoutMs }, ({ keepsMs }) => found(keepsMs));
     return connection;
   }
 
   function topUp(): void {
-    for (const { pod, ip } of endpoints.now)
-      if (idle.size < mostPods && !idle.has(pod)) idle.set(pod, leaveIdle(pod, ip));
+    for (const endpoint of endpoints.now)
+      if (idle.size < mostPods && !idle.has(endpoint.pod)) idle.set(endpoint.pod, leaveIdle(endpoint));
   }
 
   if (check?.protocol !== 'http') return () => {};

@@ -2,9 +2,9 @@ import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { dealer, type KeyedRequest } from '../wire/mix.ts';
 import type { LedgerWrite } from '../wire/outcomes.ts';
-import type { Plan, StoppingPod } from '../wire/plan.ts';
+import { addressOf, type Plan, type StoppingPod } from '../wire/plan.ts';
 import { isStream } from '../wire/protocols.ts';
-import type { Route } from '../wire/routes.ts';
+import { dialPods, type Route } from '../wire/routes.ts';
 import { aimProbes } from './aim/index.ts';
 import type { PortLoad } from './aim/port-load.ts';
 import { sendBulk } from './bulk.ts';
@@ -16,6 +16,7 @@ import type { Recorder } from './recorder.ts';
 import { freshRoute } from './routes/fresh.ts';
 import { gatewayRoute } from './routes/gateway.ts';
 import { KeptRoute } from './routes/kept.ts';
+import { resolving } from './routes/resolve.ts';
 import type { Answered, Sender } from './routes/route.ts';
 import { holdStreams } from './routes/streams.ts';
 import { fromOwnPort } from './source-ports.ts';
@@ -52,7 +53,7 @@ export function startLoad(whole: Plan, endpoints: EndpointHistory, recorder: Rec
   }
 
   function startPort(plan: Plan) {
-    const { requests, keyPrefix, timeoutMs, url, podPort, tls } = plan;
+    const { requests, keyPrefix, timeoutMs, url } = plan;
     const port = requests[0]?.port;
     const kept = new KeptRoute(plan, endpoints, recorder, admits);
     const gateway = plan.routes.includes('gateway') ? gatewayRoute(plan, endpoints, recorder, admits) : undefined;
@@ -60,14 +61,14 @@ export function startLoad(whole: Plan, endpoints: EndpointHistory, recorder: Rec
       kept,
       gateway,
       new: freshRoute(() => fromOwnPort(plan.service), timeoutMs, admits),
-      url: url && freshRoute(() => url, timeoutMs, admits, url.prefix),
+      url: url && freshRoute(resolving(url), timeoutMs, admits, url.prefix),
     };
     const load: PortLoad = {
       plan,
       port,
       recorder,
       signal: stopped.signal,
-      addressOf: ({ ip }) => ({ host: ip, port: podPort, tls }),
+      addressOf: (endpoint) => addressOf(endpoint, plan),
       accepts: (pod) => (recorder.observed(pod, 'port', port) ?? 'open') === 'open',
       // Docker's port proxy accepts for a container that no longer does, and then hangs up.
       hasClosed: (pod) =>
@@ -84,7 +85,7 @@ export function startLoad(whole: Plan, endpoints: EndpointHistory, recorder: Rec
         next: dealer(requests, `${keyPrefix}-${route}`),
       })),
       stops: requests
-        .filter(isStream)
+        .filter((request) => isStream(request) && plan.routes.includes('kept'))
         .map((request, index) =>
           holdStreams(plan, dealer([request], `${keyPrefix}-held${index}`), endpoints, recorder),
         ),
@@ -110,7 +111,7 @@ export function startLoad(whole: Plan, endpoints: EndpointHistory, recorder: Rec
 
   const stops = [
     pace(whole.rate, takeTurn, recorder),
-    measureIdleTimeout(whole, endpoints, recorder),
+    ...(dialPods(whole.routes) ? [measureIdleTimeout(whole, endpoints, recorder)] : []),
     ...ports.flatMap((port) => port.stops),
   ];
   const stopBulk = whole.bulkRate > 0 ? sendBulk(whole, endpoints, recorder) : undefined;

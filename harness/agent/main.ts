@@ -1,5 +1,5 @@
 import { createServer } from 'node:net';
-import type { Call, Message } from '../wire/calls.ts';
+import type { AgentCalls, Call, Message } from '../wire/calls.ts';
 import { answer, createAgent } from './agent.ts';
 import { Channel } from '../wire/channel.ts';
 import { controlPort } from '../wire/plan.ts';
@@ -10,14 +10,16 @@ process.on('SIGTERM', () => process.exit(0));
 
 async function receive(call: Call): Promise<void> {
   abandoned.refresh();
-  channel.send({ id: call.id, result: await answer(agent, call) });
+  const { id, workload = 0 } = call;
+  const agent = (agents[workload] ??= createAgent((entries) => channel.send({ entries, workload })));
+  channel.send({ id, result: await answer(agent, call) });
 }
 
 const channel = new Channel<Message, Call>(
   (call) => void receive(call),
   () => process.exit(1),
 );
-const agent = createAgent((entries) => channel.send({ entries }));
+const agents: AgentCalls[] = [];
 
 // Loopback only: the harness comes in through the kubelet's port forwarding, and nothing else in the cluster can.
 // The benchmark, which shares a machine's ports, names a Unix socket instead.

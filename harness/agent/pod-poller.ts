@@ -1,7 +1,7 @@
 import { connect } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Observable } from '../wire/outcomes.ts';
-import { plainGet, type Address, type WatchedPod, type PollPlan } from '../wire/plan.ts';
+import { plainGet, portOf, type Address, type WatchedPod, type PollPlan } from '../wire/plan.ts';
 import { replyOfError } from './protocols/connection.ts';
 import { ask } from './protocols/index.ts';
 import type { Recorder } from './recorder.ts';
@@ -21,19 +21,21 @@ export class PodPoller {
 
   watch(plan: PollPlan, pods: WatchedPod[]): void {
     this.#pods = new Map(pods.map((watched) => [watched.pod, watched]));
-    for (const { pod, ip, closely } of pods) {
-      void this.#loop(pod, 'port', () => knock({ host: ip, port: plan.port }));
+    for (const watched of pods) {
+      const { pod, ip, closely, asks = plan.asks } = watched;
+      const knockAt = (port: number) => () => knock({ host: ip, port: portOf(watched, port) });
+      void this.#loop(pod, 'port', knockAt(plan.port));
       if (!closely) continue;
-      for (const port of plan.otherPorts ?? []) void this.#loop(pod, 'port', () => knock({ host: ip, port }), port);
+      for (const port of plan.otherPorts ?? []) void this.#loop(pod, 'port', knockAt(port), port);
       void this.#loop(pod, 'inFlight', () => Promise.resolve(this.#recorder.inFlightTo(pod)));
-      for (const [of, { path, ...address }] of Object.entries(plan.asks)) {
+      for (const [of, { path, ...address }] of Object.entries(asks)) {
         void this.#loop(pod, of as keyof PollPlan['asks'], async () => {
           const sentAt = performance.now();
           const reply = await ask({ host: ip, ...address }, plainGet(path, plan.headers), {
             timeoutMs,
             keepBody: of === 'metric',
           });
-          if (!reply.error && address.port === plan.port) this.#recorder.answered(pod, sentAt);
+          if (!reply.error && address.port === portOf(watched, plan.port)) this.#recorder.answered(pod, sentAt);
           return of === 'metric' ? readMetric(reply.body ?? '', plan.metricName) : (reply.error ?? reply.status);
         });
       }

@@ -1,11 +1,11 @@
-export { judge } from './result/judge.ts';
+export { judge, judgeAll } from './result/judge.ts';
 export type { Cause, CauseId, PodResult, Result, ScenarioResult, Verdict } from './result/result.ts';
 export type { Fault, FaultContext } from './faults/fault.ts';
 export * from './faults/index.ts';
 export { runScenarios, type Run, type RunOptions } from './run/suite.ts';
 export { defineScenario } from './scenario/parse.ts';
 export { sample, sampleLedger, sampleOn, sampleWith } from './scenario/sample.ts';
-export type { Check, LedgerReader, Scenario } from './scenario/schema.ts';
+export type { Check, LedgerReader, LedgerWriter, Scenario, Tunnel } from './scenario/schema.ts';
 export { InputError, SetupError } from './support/errors.ts';
 export type { Entry } from './timeline/entries.ts';
 export type { Pod } from './timeline/pods.ts';

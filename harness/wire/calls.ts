@@ -15,6 +15,8 @@ export interface AgentCalls {
   ): Promise<(Reply & { ms: number })[]>;
   /** Whether the Service accepts a connection: `open`, or the error. */
   knock(service: Address, timeoutMs: number): Promise<string>;
+  /** What stands for each placeholder of the login from now on. */
+  useLogin(values: Record<string, string>): void;
   start(plan: Plan): void;
   /** Adds probes of its own for a pod that is about to get its signal. */
   aim(pod: StoppingPod): void;
@@ -25,6 +27,8 @@ export interface Call {
   id: number;
   method: keyof AgentCalls;
   args: unknown[];
+  /** One process loads every workload of a run, each by a number of its own. */
+  workload?: number;
 }
 
-export type Message = { id: number; result: unknown } | { entries: AgentEntry[] };
+export type Message = { id: number; result: unknown } | { entries: AgentEntry[]; workload: number };

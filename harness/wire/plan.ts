@@ -7,6 +7,8 @@ export interface Address {
   port: number;
   tls: boolean;
   localPort?: number;
+  /** What `host` is known to resolve to. */
+  ip?: string;
 }
 
 export interface Request {
@@ -73,7 +75,17 @@ export interface Plan extends PortPlan {
 export interface Endpoint {
   pod: string;
   ip: string;
+  /** Where a release has moved a port of the plan's to, in this pod. */
+  ports?: Record<number, number>;
 }
+
+export const portOf = ({ ports }: Endpoint, planned: number): number => ports?.[planned] ?? planned;
+
+export const addressOf = (endpoint: Endpoint, { podPort, tls }: Pick<PortPlan, 'podPort' | 'tls'>): Address => ({
+  host: endpoint.ip,
+  port: portOf(endpoint, podPort),
+  tls,
+});
 
 /** A deleted pod, with its times on the agent's clock. */
 export interface StoppingPod extends Endpoint {
@@ -99,6 +111,8 @@ export interface PollPlan {
 /** A starting pod is watched until it listens. One that is watched `closely` is asked everything, all the time. */
 export interface WatchedPod extends Endpoint {
   closely: boolean;
+  /** In place of the plan's, for a pod of another version. */
+  asks?: PollPlan['asks'];
 }
 
 export interface Reply extends Partial<Pick<Failure, 'status' | 'error' | 'detail' | 'ms' | 'reuse' | 'retry'>> {
@@ -106,6 +120,8 @@ export interface Reply extends Partial<Pick<Failure, 'status' | 'error' | 'detai
   server?: string;
   /** Only when it was asked for. */
   body?: string;
+  /** With the body: its `Set-Cookie` headers. */
+  cookies?: string[];
   /** The server will take no more requests on this connection. */
   closing?: boolean;
   /** Set when an HTTP/1.1 connection ended before any reply: true if it had served before, and not a byte came back. */
@@ -123,6 +139,8 @@ export interface Reply extends Partial<Pick<Failure, 'status' | 'error' | 'detai
 export const gatewayPorts = { http: 8081, http2: 8082 };
 export const controlPort = 8079;
 export const keyPlaceholder = '{{key}}';
+/** `{{cookies}}`, or a field of the login's reply, as `{{login.access_token}}`. */
+export const loginPlaceholder = /\{\{(cookies|login\.[\w.-]+)\}\}/g;
 
 const idempotentMethods = new Set(['GET', 'HEAD', 'OPTIONS', 'PUT', 'DELETE', 'TRACE']);
 

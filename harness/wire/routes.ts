@@ -18,6 +18,13 @@ export const routes = {
 
 export type Route = keyof typeof routes;
 
+/** Those that a user can choose among. */
+export const steadyRoutes = ['new', 'kept', 'gateway', 'url'] as const satisfies Route[];
+
+/** Whether any of these routes dials a pod by its own address, which a mesh or a NetworkPolicy may forbid. */
+export const dialPods = (chosen: readonly Route[]): boolean =>
+  chosen.some((route) => ['connection', 'gateway'].includes(routes[route].follows));
+
 export const keepsConnections = ({ route }: { route: Route }): boolean => routes[route].follows === 'connection';
 
 export const isViaGateway = ({ route }: { route: Route }): boolean => routes[route].follows === 'gateway';

@@ -29,10 +29,10 @@ export function dial(
 ): Socket {
   // Whoever reads the socket itself also closes it.
   const allowHalfOpen = read !== undefined;
-  const { host, port, localPort } = address;
+  const { host, port, localPort, ip = host } = address;
   const onread =
     read && !address.tls ? { buffer, callback: (length: number) => (read(buffer, length), true) } : undefined;
-  const plain = connect({ host, port, localPort, noDelay: true, onread, allowHalfOpen });
+  const plain = connect({ host: ip, port, localPort, noDelay: true, onread, allowHalfOpen });
   let timer = setTimeout(() => {
     overdueHosts.set(plain, host);
     timer = setTimeout(

@@ -2,6 +2,7 @@ import { HTTPParser } from 'http-parser-js';
 import { details } from '../../wire/outcomes.ts';
 import { hostPort, mostHeaderBytes, type Address, type Reply, type Request } from '../../wire/plan.ts';
 import { replyOfHeaders } from './connection.ts';
+import { outgoing } from './outgoing.ts';
 
 // An import would also load Node's fetch, which takes longer than the rest of the agent's start.
 const http: typeof import('node:http') = process.getBuiltinModule('node:http');
@@ -12,11 +13,8 @@ const mostBodyBytes = 8 << 20;
 const malformed = (code: string): Error => Object.assign(new Error(), { code });
 
 /** A request as it is written, one character to a byte. It throws if the path or a header could break out of its place. */
-export function requestText(
-  { method, path, headers, body = '' }: Request,
-  { host, port }: Address,
-  last: boolean,
-): string {
+export function requestText(request: Request, { host, port }: Address, last: boolean): string {
+  const { method, path, headers, body = '' } = outgoing(request);
   if (/[^!-\u00FF]/.test(path)) throw malformed('ERR_UNESCAPED_CHARACTERS');
   let text = `${method} ${path} HTTP/1.1\r\n`;
   if (!headers.host) text += `host: ${hostPort(host, port).replace(/:(80|443)$/, '')}\r\n`;
@@ -78,6 +76,8 @@ export class ReplyReader {
     for (let index = 0; index < list.length; index += 2) headers[list[index]!.toLowerCase()] = list[index + 1]!;
     this.reply = replyOfHeaders(status, headers);
     this.reply.closing = /close/i.test(headers.connection ?? '');
+    if (this.#chunks && headers['set-cookie'])
+      this.reply.cookies = list.filter((_, index) => index % 2 === 1 && /^set-cookie$/i.test(list[index - 1] ?? ''));
     const server = headers['x-powered-by'] ?? headers.server;
     if (server) this.reply.server = server;
     this.isEventStream = headers['content-type']?.startsWith('text/event-stream') ?? false;

@@ -4,6 +4,7 @@ import { grpcHealthCheck } from '../../wire/protocols.ts';
 import { mostHeaderBytes, originOf, type Address, type Reply, type Request } from '../../wire/plan.ts';
 import { replyOfError, replyOfHeaders, type Connection, type Done, type SendOptions } from './connection.ts';
 import { dial } from './dial.ts';
+import { outgoing } from './outgoing.ts';
 
 const [noError, refusedStream] = [0, 7];
 
@@ -31,7 +32,7 @@ export class Http2Connection implements Connection {
   send(request: Request, { timeoutMs, last, heldUntil }: SendOptions, done: Done): void {
     let stream: ClientHttp2Stream;
     try {
-      stream = startStream((this.#session ??= this.#connect(request.headers.host)), request, heldUntil);
+      stream = startStream((this.#session ??= this.#connect(request.headers.host)), outgoing(request), heldUntil);
     } catch (error) {
       if (this.#streams === 0) this.close();
       return done(replyOfError(error));

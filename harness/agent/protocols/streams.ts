@@ -3,6 +3,7 @@ import { details } from '../../wire/outcomes.ts';
 import { mostHeaderBytes, originOf, type Address, type Reply, type Request } from '../../wire/plan.ts';
 import { replyOfError, replyOfHeaders, type Done } from './connection.ts';
 import { dial } from './dial.ts';
+import { outgoing } from './outgoing.ts';
 
 /** Opens a long-lived connection, and gives the function that hangs up. `ended` gets an error for a cut. */
 type Opener = (address: Address, request: Request, opened: Done, ended: Done) => Promise<() => void>;
@@ -88,6 +89,6 @@ export function openStream(
   };
   const timer = setTimeout(() => settle({ error: 'timeout' }), timeoutMs);
   const open = request.protocol === 'websocket' ? openWebSocket : openEventStream;
-  const opening = open(address, request, settle, end).catch((error: unknown) => settle(replyOfError(error)));
+  const opening = open(address, outgoing(request), settle, end).catch((error: unknown) => settle(replyOfError(error)));
   return close;
 }

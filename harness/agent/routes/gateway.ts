@@ -1,5 +1,13 @@
 import type { EndpointHistory } from '../endpoints.ts';
-import { gatewayPorts, hostPort, type Endpoint, type Plan, type Reply, type Request } from '../../wire/plan.ts';
+import {
+  addressOf,
+  gatewayPorts,
+  hostPort,
+  type Endpoint,
+  type Plan,
+  type Reply,
+  type Request,
+} from '../../wire/plan.ts';
 import { isHttp2, isStream } from '../../wire/protocols.ts';
 import type { Done } from '../protocols/connection.ts';
 import { sendOnce } from '../protocols/index.ts';
@@ -8,9 +16,10 @@ import { Pool } from './pool.ts';
 import type { Admits, Answered, Sender } from './route.ts';
 
 /** The request with the header that tells nginx where to send it. */
-export function viaGateway(plan: Plan, request: Request, { ip }: Endpoint): Request {
+export function viaGateway(plan: Plan, request: Request, endpoint: Endpoint): Request {
+  const { host, port } = addressOf(endpoint, plan);
   const scheme = `${isHttp2(request) ? 'grpc' : 'http'}${plan.tls ? 's' : ''}`;
-  return { ...request, headers: { ...request.headers, 'x-no502-to': `${scheme}://${hostPort(ip, plan.podPort)}` } };
+  return { ...request, headers: { ...request.headers, 'x-no502-to': `${scheme}://${hostPort(host, port)}` } };
 }
 
 /** nginx tells of a pod's refusal or cut with a 502. One with no reply at all is the gateway's own, and proves nothing. */

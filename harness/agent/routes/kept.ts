@@ -1,4 +1,4 @@
-import type { Endpoint, Plan, PlannedRequest } from '../../wire/plan.ts';
+import { addressOf, type Endpoint, type Plan, type PlannedRequest } from '../../wire/plan.ts';
 import { isStream } from '../../wire/protocols.ts';
 import type { EndpointHistory } from '../endpoints.ts';
 import type { Recorder } from '../recorder.ts';
@@ -60,9 +60,9 @@ export class KeptRoute implements Sender {
     return undefined;
   }
 
-  #addPool({ pod, ip }: Endpoint): void {
-    const { podPort, tls, requests } = this.#plan;
+  #addPool(endpoint: Endpoint): void {
+    const [{ pod }, { requests }] = [endpoint, this.#plan];
     const ended = this.#recorder.ended.bind(this.#recorder, pod, { port: requests[0]?.port });
-    this.#pools.set(pod, new Pool({ host: ip, port: podPort, tls }, ended));
+    this.#pools.set(pod, new Pool(addressOf(endpoint, this.#plan), ended));
   }
 }

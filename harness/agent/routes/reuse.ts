@@ -1,5 +1,13 @@
 import { details } from '../../wire/outcomes.ts';
-import { errorOf, isIdempotent, type Endpoint, type Plan, type PlannedRequest, type Reply } from '../../wire/plan.ts';
+import {
+  addressOf,
+  errorOf,
+  isIdempotent,
+  type Endpoint,
+  type Plan,
+  type PlannedRequest,
+  type Reply,
+} from '../../wire/plan.ts';
 import type { EndpointHistory } from '../endpoints.ts';
 import type { Connection } from '../protocols/connection.ts';
 import { ask } from '../protocols/index.ts';
@@ -41,7 +49,7 @@ export function reusingClient(plan: Plan, endpoints: EndpointHistory, recorder: 
     const [unread, again] = await Promise.all([
       refused || reply.unread,
       other &&
-        ask({ host: other.ip, port: plan.podPort, tls: plan.tls }, request, options).then((second) => ({
+        ask(addressOf(other, plan), request, options).then((second) => ({
           ...second,
           ms: performance.now() - sentAt,
         })),

@@ -1,5 +1,5 @@
 import type { EndpointHistory } from '../endpoints.ts';
-import type { Endpoint, Plan, PlannedRequest, Reply } from '../../wire/plan.ts';
+import { addressOf, type Endpoint, type Plan, type PlannedRequest, type Reply } from '../../wire/plan.ts';
 import { openStream } from '../protocols/streams.ts';
 import type { Recorder } from '../recorder.ts';
 
@@ -17,7 +17,8 @@ export function holdStreams(
   const pick = endpoints.picker(0);
   const heldOn = (pod: string): number => [...held].filter((stream) => stream.pod === pod).length;
 
-  function hold({ pod, ip }: Endpoint): void {
+  function hold(endpoint: Endpoint): void {
+    const { pod } = endpoint;
     const request = nextRequest();
     const sentAt = performance.now();
     const opened = (reply: Reply): void => {
@@ -33,8 +34,7 @@ export function holdStreams(
       const next = performance.now() - sentAt > 100 && pick();
       if (next) hold(next);
     };
-    const address = { host: ip, port: plan.podPort, tls: plan.tls };
-    const stream = { pod, close: openStream(address, request, plan.timeoutMs, opened, ended) };
+    const stream = { pod, close: openStream(addressOf(endpoint, plan), request, plan.timeoutMs, opened, ended) };
     held.add(stream);
   }
 

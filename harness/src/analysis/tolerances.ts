@@ -64,6 +64,16 @@ export const tolerances = {
   /** Stopping pods may give this many times the failures that steady ones do, and still only share their habit. */
   habitFactor: 3,
 
+  // Callers and their dependencies
+
+  /** A pod may get its signal this long before it is reckoned to. */
+  signalLeadMs: 500,
+  /** A caller's requests to a pod that has exited have failed within this. */
+  callerCatchUpMs: 3000,
+  /** A pod is broken when this share of its requests, and this many, still fail after that. */
+  brokenShare: 0.2,
+  leastBrokenCount: 5,
+
   // What a pass must have seen
 
   /** The gateway must have sent to a pod within this of the end of its lag. */

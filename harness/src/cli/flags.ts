@@ -6,18 +6,33 @@ import { parseScenario } from '../scenario/parse.ts';
 import type { ParsedScenario } from '../scenario/schema.ts';
 import { InputError, messageOf } from '../support/errors.ts';
 
-type Lists = 'values' | 'set' | 'with' | 'image' | 'header' | 'expectStatus' | 'allowExitCode' | 'agentLabel' | 'env';
-type Switches = 'apply' | 'json' | 'https' | 'yes' | 'list' | 'dryRun' | 'exitsOnly';
+type Lists =
+  | 'values'
+  | 'set'
+  | 'with'
+  | 'image'
+  | 'header'
+  | 'expectStatus'
+  | 'allowExitCode'
+  | 'agentLabel'
+  | 'env'
+  | 'workload'
+  | 'without'
+  | 'exclude'
+  | 'from'
+  | 'fromValues'
+  | 'fromSet';
+type Switches = 'apply' | 'json' | 'https' | 'yes' | 'list' | 'dryRun' | 'exitsOnly' | 'failFast';
 
 /** Flags as commander gives them. */
 export type Flags = Partial<Record<Lists, string[]> & Record<Switches, boolean> & Record<Texts, string>>;
 
 // oxfmt-ignore
 type Texts =
-  | 'out' | 'workload' | 'service' | 'port' | 'replicas' | 'toImage' | 'metricsPort' | 'path' | 'method' | 'body' | 'protocol'
+  | 'out' | 'service' | 'port' | 'replicas' | 'toImage' | 'metricsPort' | 'path' | 'method' | 'body' | 'protocol'
   | 'proto' | 'rate' | 'requestTimeout' | 'readyTimeout' | 'shutdownMetric' | 'load' | 'lag' | 'url' | 'repeat' | 'nodes'
   | 'context' | 'namespace' | 'agents' | 'agentImage' | 'filter' | 'jobs' | 'shard' | 'seed' | 'write' | 'grace' | 'readyPath'
-  | 'expectBody' | 'agentPatch';
+  | 'expectBody' | 'agentPatch' | 'routes' | 'for';
 
 /** What is no number stays text, for the schema to refuse. */
 const numeric = (text: string | undefined): number | string | undefined =>
@@ -56,7 +71,11 @@ function defined(fields: Record<string, unknown>): Record<string, unknown> {
 /** Flags that say where to send replace the traffic. The others, such as a header, apply to each of its requests. */
 function trafficWith(traffic: unknown, request: Record<string, unknown>): unknown {
   if (Object.keys(request).length === 0) return traffic;
-  if (!Array.isArray(traffic) || ['path', 'protocol', 'proto'].some((field) => field in request)) return [request];
+  if (!Array.isArray(traffic) || ['path', 'protocol', 'proto'].some((field) => field in request))
+    return [
+      request,
+      ...(Array.isArray(traffic) ? (traffic as unknown[]).filter((each) => isRecord(each) && each.workload) : []),
+    ];
   return traffic.map((each: unknown) =>
     isRecord(each)
       ? { ...each, ...request, headers: { ...(each.headers as object), ...(request.headers as object) } }
@@ -91,6 +110,11 @@ export function withFlags(scenario: unknown, flags: Flags): unknown {
       https,
       shutdownMetric,
       with: flags.with,
+      without: flags.without,
+      exclude: flags.exclude,
+      from: flags.from,
+      fromValues: flags.fromValues,
+      fromSet: flags.fromSet,
       port: numeric(flags.port),
       replicas: numeric(flags.replicas),
       metricsPort: numeric(flags.metricsPort),
@@ -99,6 +123,9 @@ export function withFlags(scenario: unknown, flags: Flags): unknown {
     traffic: trafficWith(scenario.traffic, request),
     toImage: flags.toImage,
     exitsOnly: flags.exitsOnly,
+    failFast: flags.failFast,
+    seed: numeric(flags.seed),
+    routes: flags.routes === undefined ? undefined : itemsOf(flags.routes),
     allowExitCodes: flags.allowExitCode?.flatMap(itemsOf).map(numeric),
     lag,
     url,

@@ -9,7 +9,7 @@ export async function interruptible(command: (signal: AbortSignal) => Promise<nu
     process.on(name, () => {
       if (code === undefined) process.stderr.write('\nno502: interrupted; cleaning up\n');
       code ??= name === 'SIGINT' ? exitCodes.SIGINT : exitCodes.SIGTERM;
-      controller.abort();
+      controller.abort(Object.assign(new Error('The run was interrupted.'), { signal: name }));
     });
   }
   try {

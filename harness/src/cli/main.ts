@@ -4,14 +4,16 @@ import { asText } from '../support/text.ts';
 import { exitCodes } from './exit-codes.ts';
 import { program } from './program.ts';
 
+/** What follows -- is another program's. */
+const ownArgs = process.argv.slice(0, process.argv.includes('--') ? process.argv.indexOf('--') : undefined);
+
 function explain(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? exitCodes.pass : exitCodes.input;
   const expected = error instanceof InputError || error instanceof SetupError;
   const text = expected ? error.message : ((error as Error).stack ?? messageOf(error));
   process.stderr.write(`no502: ${text.split('\n').map(asText).join('\n')}\n`);
   const exitCode = error instanceof InputError ? exitCodes.input : exitCodes.environment;
-  if (process.argv.includes('--json'))
-    process.stdout.write(`${JSON.stringify({ error: messageOf(error), exitCode })}\n`);
+  if (ownArgs.includes('--json')) process.stdout.write(`${JSON.stringify({ error: messageOf(error), exitCode })}\n`);
   return exitCode;
 }
 

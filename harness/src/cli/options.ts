@@ -34,7 +34,12 @@ export const requestOptions = (command: Command): Command =>
 /** The flags that `verify`, `tune`, `run` and `certify` share. Each is a short way to write a field of a scenario. */
 export function scenarioOptions(command: Command): Command {
   chartOptions(command.optionsGroup('Workload:'))
-    .option('--workload <name>', 'which workload, as name or kind/name')
+    .option('--workload <name>', 'test only this workload, as name or kind/name (repeatable)', collect)
+    .option('--without <name>', 'do not even deploy this workload (repeatable)', collect)
+    .option('--exclude <glob>', 'leave these files of a folder out (repeatable)', collect)
+    .option('--from <path|git:REF>', 'deploy this old version first, and upgrade it under load', collect)
+    .option('--from-values <file>', "the old version's Helm values file (repeatable)", collect)
+    .option('--from-set <key=value>', "the old version's Helm value (repeatable)", collect)
     .option('--service <name>', 'which Service')
     .option('--port <port>', "only this one of the Service's ports, by number or name")
     .option('--with <manifests>', 'dependencies to apply first (repeatable)', collect)
@@ -42,22 +47,41 @@ export function scenarioOptions(command: Command): Command {
     .option('--image <old=new>', 'swap an image (repeatable)', collect)
     .option('--to-image <image>', 'roll to this image instead of restarting')
     .option('--metrics-port <port>', 'where /metrics is (default: the Prometheus annotations)');
-  requestOptions(command)
+  routeOptions(requestOptions(command))
     .option('--exits-only', 'send no traffic, and judge the exits alone')
     .option('--load <n>', 'bulk requests a second through the gateway')
-    .option('--lag <duration|preset>', 'routing lag: 4s, ingress-nginx, aws-alb, gke or aws-nlb')
-    .option('--url <url>', 'your real ingress, as one more route')
     .option('--repeat <n>', 'apply the faults this many times')
+    .option('--fail-fast', 'stop at the first proven failure and its cause')
     .optionsGroup('Cluster:')
     .option('--nodes <n>', 'nodes of the kind cluster')
+    .option('-y, --yes', 'do not ask before disturbing a live workload')
+    .option('--agents <n>', 'spread the load over this many pods');
+  return planOptions(contextOptions(command));
+}
+
+const planOptions = (command: Command): Command =>
+  outputOptions(command).option('--dry-run', 'check the input and show the whole plan, and run nothing');
+
+const routeOptions = (command: Command): Command =>
+  command
+    .option('--lag <duration|preset>', 'routing lag: 4s, traefik, ingress-nginx, aws-alb, gke or aws-nlb')
+    .option('--url <url>', 'your real ingress, as one more route')
+    .option('--routes <list>', 'which of new, kept, gateway and url to use (default: all)');
+
+export function watchOptions(command: Command): Command {
+  command
+    .option('--for <duration>', 'wait this long for a deploy that comes by itself')
+    .option('--port <port>', "only this one of the Service's ports, by number or name");
+  return planOptions(contextOptions(routeOptions(requestOptions(command)).optionsGroup('Cluster:')));
+}
+
+function contextOptions(command: Command): Command {
+  return command
     .option('--context <name>', 'run on this context of your kubeconfig instead of kind')
     .option('-n, --namespace <name>', "a live workload's namespace")
-    .option('-y, --yes', 'do not ask before disturbing a live workload')
-    .option('--agents <n>', 'spread the load over this many pods')
     .option('--agent-label <key=value>', "label for the agent's pods (repeatable)", collect)
     .option('--agent-image <image>', 'Node 24 image for the agent')
     .option('--agent-patch <file>', "a strategic merge patch for the agent's pod");
-  return outputOptions(command).option('--dry-run', 'check the input and say what would be tested, and run nothing');
 }
 
 export const containerOptions = (command: Command): Command =>

@@ -3,7 +3,14 @@ import { version } from '../support/package.ts';
 import { exitCodes } from './exit-codes.ts';
 import type { Flags } from './flags.ts';
 import type { LintFlags } from './lint.ts';
-import { chartOptions, containerOptions, outputOptions, requestOptions, scenarioOptions } from './options.ts';
+import {
+  chartOptions,
+  containerOptions,
+  outputOptions,
+  requestOptions,
+  scenarioOptions,
+  watchOptions,
+} from './options.ts';
 
 /** The commands. Each imports its code when it runs, so that `--help` and `lint` stay quick. */
 export function program(exitWith: (code: number) => void): Command {
@@ -29,11 +36,21 @@ export function program(exitWith: (code: number) => void): Command {
   scenarioOptions(
     command(
       'verify <manifests...>',
-      'test your workload: a rolling deploy, then a pod deletion',
+      'test your application: a rolling deploy or a real upgrade, then a pod deletion',
       'verify k8s/ --path /api/items --lag 10s',
     ),
   ).action(async (inputs: string[], flags: Flags) =>
     exitWith(await (await import('./run.ts')).verifyCommand(inputs, flags)),
+  );
+
+  watchOptions(
+    command(
+      'watch <services...>',
+      'judge your own deploy on a live cluster; the command that makes it follows --',
+      'watch service/web -n shop --context staging -- helm upgrade shop chart/ --wait',
+    ),
+  ).action(async (args: string[], flags: Flags) =>
+    exitWith(await (await import('./watch.ts')).watchCommand(args, flags)),
   );
 
   scenarioOptions(

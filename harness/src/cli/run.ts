@@ -4,11 +4,11 @@ import { builtInNames } from '../scenario/find.ts';
 import type { ParsedScenario } from '../scenario/schema.ts';
 import { InputError } from '../support/errors.ts';
 import { exitCodes } from './exit-codes.ts';
-import { wholeNumber, type Flags } from './flags.ts';
+import type { Flags } from './flags.ts';
 import { print } from './output.ts';
 import { printRun, scenarioOfInputs, scenariosOfFiles, withPrepared } from './scenarios.ts';
 
-const runAll = (scenarios: ParsedScenario[], flags: Flags): Promise<number> =>
+export const runAll = (scenarios: ParsedScenario[], flags: Flags): Promise<number> =>
   withPrepared(scenarios, flags, async (preparedScenarios, clusters, options) =>
     printRun(await runPrepared(preparedScenarios, clusters, options), flags),
   );
@@ -17,7 +17,6 @@ export const verifyCommand = (inputs: string[], flags: Flags): Promise<number> =
   runAll([scenarioOfInputs(inputs, flags)], flags);
 
 export async function runCommand(inputs: string[], flags: Flags): Promise<number> {
-  if (flags.seed !== undefined) process.env.NO502_SEED = String(wholeNumber('--seed', flags.seed, 0));
   const fallback = flags.list || flags.filter || flags.shard ? builtInNames() : ['sample'];
   const scenarios = select(await scenariosOfFiles(inputs.length > 0 ? inputs : fallback, flags), flags);
   if (!flags.list) return runAll(scenarios, flags);

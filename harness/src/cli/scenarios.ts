@@ -1,12 +1,10 @@
 import { existsSync } from 'node:fs';
 import { createInterface } from 'node:readline/promises';
-import { titleOf } from '../manifests/kinds.ts';
-import { table } from '../report/layout.ts';
 import { progress } from '../report/progress.ts';
 import { formatResult } from '../report/terminal.ts';
 import { liveKind } from '../run/live.ts';
 import type { ClusterPool } from '../run/cluster-pool.ts';
-import type { PreparedScenario } from '../run/prepare.ts';
+import type { PreparedScenario } from '../run/prepared.ts';
 import { openClusters, prepareAll, type Run, type RunOptions } from '../run/suite.ts';
 import { loadScenarios } from '../scenario/files.ts';
 import type { ParsedScenario } from '../scenario/schema.ts';
@@ -16,6 +14,7 @@ import { exitCodeOf, exitCodes } from './exit-codes.ts';
 import { scenarioOfFlags, wholeNumber, withFlags, type Flags } from './flags.ts';
 import { interruptible, orInterrupt } from './interrupt.ts';
 import { pointTo, print } from './output.ts';
+import { formatPlan, plansOf } from './plan.ts';
 
 const isLive = ([first = '', ...rest]: string[]): boolean =>
   rest.length === 0 && liveKind(first) !== undefined && !existsSync(first);
@@ -30,13 +29,17 @@ export function scenariosOfFiles(inputs: string[], flags: Flags): Promise<Parsed
   return loadScenarios(inputs, (scenario) => withFlags(scenario, flags));
 }
 
-export const runOptionsOf = ({ out, context, jobs }: Flags, signal: AbortSignal): RunOptions => ({
+export const runOptionsOf = (
+  { out, context, jobs }: Flags,
+  signal: AbortSignal,
+  sharesTerminal = false,
+): RunOptions => ({
   out,
   context,
   signal,
   jobs: jobs === undefined ? undefined : wholeNumber('--jobs', jobs),
   args: process.argv.slice(2),
-  follow: progress(process.stderr),
+  follow: progress(process.stderr, sharesTerminal),
 });
 
 /** Reads the scenarios' input, asks before a live workload is touched, and hands over to `command`. */
@@ -46,10 +49,21 @@ export function withPrepared(
   command: (preparedScenarios: PreparedScenario[], clusters: ClusterPool, options: RunOptions) => Promise<number>,
 ): Promise<number> {
   return interruptible(async (signal) => {
-    const options = runOptionsOf(flags, signal);
+    const options = runOptionsOf(
+      flags,
+      signal,
+      scenarios.some(({ faults }) => faults.some(({ command }) => command)),
+    );
     await using clusters = openClusters(options);
     const preparedScenarios = await orInterrupt(prepareAll(scenarios, clusters), signal);
-    if (flags.dryRun) return printPlans(preparedScenarios, flags);
+    if (flags.dryRun) {
+      print(flags, { scenarios: preparedScenarios.flatMap(plansOf) }, (stream) =>
+        preparedScenarios.map((each) => formatPlan(each, stream)).join('\n'),
+      );
+      return exitCodes.pass;
+    }
+    for (const prepared of preparedScenarios)
+      if (prepared.scenario.target.watch.length > 0) process.stderr.write(`${formatPlan(prepared, process.stderr)}\n`);
     // A login may need the terminal, which the progress takes over.
     if (flags.context) await orInterrupt(clusters.existing(), signal);
     for (const prepared of preparedScenarios)
@@ -58,31 +72,8 @@ export function withPrepared(
   });
 }
 
-function printPlans(preparedScenarios: PreparedScenario[], flags: Flags): number {
-  const plans = preparedScenarios.map(({ name, target: { workload, service }, scenario, lagMs }) => ({
-    name,
-    workload: titleOf(workload.object),
-    service: service ? `${service.manifest.object.metadata.name}:${service.port}` : null,
-    lagSeconds: lagMs / 1000,
-    faults: scenario.faults.map((fault) => fault.name),
-  }));
-  const rows = plans.map((plan) => [
-    plan.name,
-    plan.workload,
-    plan.service ?? 'none',
-    `${plan.lagSeconds} s`,
-    plan.faults.join(', '),
-  ]);
-  print(
-    flags,
-    { scenarios: plans },
-    () => `${table([['Scenario', 'Workload', 'Service', 'Lag', 'Faults'], ...rows]).join('\n')}\n`,
-  );
-  return exitCodes.pass;
-}
-
 async function confirm(
-  { scenario, namespace, rate, mostRate, target }: PreparedScenario,
+  { scenario, namespace, workloads: [{ rate, mostRate, target }] }: PreparedScenario,
   { context, yes }: Flags,
 ): Promise<void> {
   const steps = [

@@ -4,7 +4,7 @@ import { patchesOf } from '../commands/tune/patches.ts';
 import { changeSources } from '../commands/tune/sources.ts';
 import { formatTuning } from '../report/tuning.ts';
 import { isAmongInputs } from '../manifests/read/inputs.ts';
-import type { PreparedScenario } from '../run/prepare.ts';
+import type { PreparedScenario } from '../run/prepared.ts';
 import { InputError } from '../support/errors.ts';
 import { save } from '../support/save.ts';
 import { exitCodeOf, exitCodes } from './exit-codes.ts';
@@ -18,7 +18,10 @@ export const tuneCommand = (inputs: string[], flags: Flags): Promise<number> =>
     const { write, apply = false } = flags;
     await refuseBadOutput(prepared, flags);
     const { folder, revisions, before, after, reasons } = await tune(prepared, clusters, options);
-    const [patch = null, ...otherPatches] = revisions ? patchesOf(revisions, prepared.target.workload) : [];
+    const { target } =
+      prepared.workloads.find((each) => revisions?.some(({ manifest }) => manifest === each.target.workload)) ??
+      prepared.workloads[0];
+    const [patch = null, ...otherPatches] = revisions ? patchesOf(revisions, target.workload) : [];
     const yaml = patch && [patch, ...otherPatches].map((each) => dump(each)).join('---\n');
     const sources = await changeSources(revisions ?? [], prepared, apply && revisions !== undefined);
     print(flags, { patch, otherPatches, before, after, reasons, ...sources }, (stream) =>
@@ -32,11 +35,13 @@ export const tuneCommand = (inputs: string[], flags: Flags): Promise<number> =>
   });
 
 async function refuseBadOutput({ scenario, written, dependencies }: PreparedScenario, flags: Flags): Promise<void> {
-  const { live, manifests, values, with: others } = scenario.target;
+  const { live, manifests, values, with: others, from, fromValues } = scenario.target;
   if (flags.apply && (live || manifests.includes('-')))
     throw new InputError('--apply edits files, and this input has none. Use --write FILE for the patch.');
   const files = [
     ...values,
+    ...from,
+    ...fromValues,
     ...[flags.proto ?? [], flags.body?.match(/(?<=^@).+/) ?? []].flat(),
     ...[...written, ...dependencies].map(({ file }) => file),
   ];

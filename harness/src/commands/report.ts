@@ -1,7 +1,7 @@
 import { existsSync, globSync, statSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { basename, dirname, join, parse } from 'node:path';
-import { judge } from '../result/judge.ts';
+import { judge, judgeAll } from '../result/judge.ts';
 import { compare, sampleOf, type Comparison, type Sample } from '../result/regression.ts';
 import { resultOf, type ScenarioResult } from '../result/result.ts';
 import { writeReports } from '../report/files.ts';
@@ -69,13 +69,11 @@ export async function reportStored(
   // The other runs come first, so that their timelines are let go before this run's are held.
   const others = against === undefined ? undefined : await readSamples(against);
   const timelines: Timeline[] = [];
-  const comparisons: Comparison[] = [];
-  for (const file of files) {
-    const { timeline, result } = await judgeFile(file);
+  for (const file of files) timelines.push((await judgeFile(file)).timeline);
+  const comparisons = judgeAll(timelines).map((result, index): Comparison => {
     result.notes.push(...(others?.notes ?? []));
-    timelines.push(timeline);
-    comparisons.push(others ? compare(result, sampleOf(result, timeline), others.samples) : { result });
-  }
+    return others ? compare(result, sampleOf(result, timelines[index]!), others.samples) : { result };
+  });
 
   const folder = out ?? folderOf(run);
   await mkdir(folder, { recursive: true }).catch((cause: unknown) => {

@@ -10,10 +10,14 @@ import type { Decision } from '../verdict/verdict.ts';
 import { followedLostDependency } from './lost-dependency.ts';
 import { withoutBacklog } from './reclassify.ts';
 import { applicationBehind, stoppedTooEarly } from './sidecar-order.ts';
+import { releaseGapOf } from './release-gap.ts';
+import { followedNeighbourStop } from './stale-caller.ts';
 import { mismatches } from './version-mismatch.ts';
 
 /** What a failed request that counts is put down to. `container-ended` goes with the cause of that kill or crash. */
 export type Blame =
+  | 'release-gap'
+  | 'stale-caller'
   | 'no-capacity'
   | 'container-ended'
   | 'sidecar-order'
@@ -56,9 +60,11 @@ function rulesFor(analysis: Analysis, { violations }: Decision): Rule[] {
     return leftEarly.get(shutdown) === true;
   }
   return [
+    ['release-gap', releaseGapOf(analysis)?.covers ?? (() => false)],
     ['no-capacity', ({ failure }) => foundNoEndpoint(failure, analysis)],
     ['container-ended', ({ phase, pod }) => phase === 'restarting' && pod !== undefined && crashed.has(pod)],
     ['container-ended', ofStopping(metKill)],
+    ['stale-caller', followedNeighbourStop(analysis)],
     ['unexplained', followedLostDependency(analysis)],
     ['version-mismatch', mismatches(analysis)],
     ['unexplained', habitsOf(analysis)],

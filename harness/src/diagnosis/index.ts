@@ -1,11 +1,13 @@
-import { analyse } from '../analysis/index.ts';
+import { analyse, type Analysis } from '../analysis/index.ts';
 import { summarize } from '../analysis/requests.ts';
 import { plural } from '../support/text.ts';
 import type { Timeline } from '../timeline/timeline.ts';
+import { amongNeighbours } from '../verdict/application.ts';
 import { decide } from '../verdict/verdict.ts';
 import { blameFailures } from './blame.ts';
 import type { Explanation, Findings } from './cause.ts';
 import { explainers } from './causes/index.ts';
+import { failedOnlyInOldPods, oldPodsOnly } from './old-version.ts';
 
 export type CauseId = keyof typeof explainers;
 
@@ -20,10 +22,23 @@ export const causeIds = Object.keys(explainers) as [CauseId, ...CauseId[]];
 export const rootFirst = (causes: Cause[]): Cause[] =>
   causes.toSorted((one, other) => causeIds.indexOf(one.id) - causeIds.indexOf(other.id));
 
-export function findingsOf(timeline: Timeline): Findings {
-  const analysis = analyse(timeline);
+function findingsIn(analysis: Analysis): Findings {
   const decision = decide(analysis);
   return { ...analysis, decision, blames: blameFailures(analysis, decision) };
+}
+
+export const findingsOf = (timeline: Timeline): Findings => findingsIn(analyse(timeline));
+
+/** In the order of the timelines. Those of one application are judged in the light of each other. */
+export function findingsOfAll(timelines: Timeline[]): Findings[] {
+  const applications = Map.groupBy(
+    timelines.map(analyse),
+    ({ timeline }) => timeline.last('run')?.application ?? timeline,
+  );
+  return [...applications.values()]
+    .flatMap(amongNeighbours)
+    .toSorted((one, other) => timelines.indexOf(one.timeline) - timelines.indexOf(other.timeline))
+    .map(findingsIn);
 }
 
 /** What can be said of a service that failed before any fault. */
@@ -45,7 +60,14 @@ export function diagnose(findings: Findings): (Cause & Explanation)[] {
   const causes = possible.flatMap((id) =>
     [explainers[id](findings) ?? []].flat().map((explanation) => ({ id, ...explanation })),
   );
-  return causes.length > 0 ? withEveryCount(causes.map(withoutRepeatedFix), findings) : [unknown];
+  if (causes.length === 0) return [unknown];
+  const isPast = causes[0]?.id !== 'release-gap' && failedOnlyInOldPods(findings);
+  const ofOldPods = ({ id, evidence }: Cause, index: number): Cause => ({
+    id,
+    evidence: index === 0 ? `${evidence} ${oldPodsOnly.evidence}` : evidence,
+    fix: oldPodsOnly.fix,
+  });
+  return withEveryCount((isPast ? causes.map(ofOldPods) : causes).map(withoutRepeatedFix), findings);
 }
 
 function withoutRepeatedFix<T extends Cause>(cause: T, index: number, causes: T[]): T {

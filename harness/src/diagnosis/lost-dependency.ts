@@ -27,5 +27,5 @@ export function followedLostDependency(analysis: Analysis): (incident: Incident)
 
 export const explainLoss = (seen: string, { name, how }: Entry<'dependencyLost'>): Explanation => ({
   evidence: `${seen} That began when ${name}, a pod of another workload, was ${how}.`,
-  fix: `Have this service reconnect and retry when it loses that pod, or keep that workload up with a second replica and a PodDisruptionBudget. To test that one, name it with --workload.`,
+  fix: `Have this service reconnect and retry when it loses that pod, or keep that workload up with a second replica and a PodDisruptionBudget.`,
 });

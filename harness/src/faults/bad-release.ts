@@ -1,14 +1,14 @@
 import { isCurrent } from '../timeline/pods.ts';
 import { workloadKinds } from '../workloads/index.ts';
 import { remove } from './delete-pod.ts';
-import { durationSchema, faultKind } from './fault.ts';
+import { durationSchema, workloadFault } from './fault.ts';
 import { imageOption, release, toImage } from './rollout.ts';
 
 /** Port 1 stands for a server that never comes up. */
 const neverReady = { readinessProbe: { $patch: 'replace', tcpSocket: { port: 1 }, periodSeconds: 1 } };
 
 /** Releases pods that never become ready, leaves them for a while, and rolls back. The old pods must keep serving. */
-export const badRelease = faultKind(imageOption.extend({ hold: durationSchema.prefault('5s') }), ({ image, hold }) => ({
+export const badRelease = workloadFault({ ...imageOption, hold: durationSchema.prefault('5s') }, ({ image, hold }) => ({
   name: 'bad release',
   images: image ? [image] : [],
   async run(context) {
@@ -17,7 +17,7 @@ export const badRelease = faultKind(imageOption.extend({ hold: durationSchema.pr
     const { template } = (await workload.read()).spec;
     const released = () => timeline.pods.all().filter((pod) => pod.createdAt >= since);
     timeline.record('intendedDisruption', { what: 'release' });
-    await release(context, image ? toImage(context, image) : neverReady);
+    await release(context, image && context.takesImage(image) ? toImage(context, image) : neverReady);
     await context.until('the bad release to start', () =>
       released().some(({ state }) => state.containers.some(({ running, restarts }) => running || restarts > 0)),
     );

@@ -1,11 +1,11 @@
-import * as z from 'zod';
 import { evictAll } from './evict.ts';
-import { faultKind } from './fault.ts';
+import { workloadFault } from './fault.ts';
 
 /** Cordons the node that has most of the workload's pods, and evicts them. Other pods on it are left alone. */
-export const drainNode = faultKind(z.strictObject({}), () => ({
+export const drainNode = workloadFault({}, () => ({
   name: 'node drain',
   nodes: 2,
+  runs: 'in-turn',
   ownClusterOnly: true,
   async run(context) {
     const [node, pods] = [...Map.groupBy(context.pods(), ({ state }) => state.node!)].toSorted(

@@ -1,7 +1,6 @@
-import * as z from 'zod';
 import { ignoring, pathOf } from '../cluster/api/api.ts';
 import type { Pod } from '../timeline/pods.ts';
-import { countSchema, faultKind, type FaultContext } from './fault.ts';
+import { countSchema, workloadFault, type FaultContext } from './fault.ts';
 
 /** Asks for each eviction until the disruption budget allows it, as `kubectl drain` does. */
 export async function evictAll({ api, workload, timeline, until }: FaultContext, pods: Pod[]): Promise<void> {
@@ -25,7 +24,7 @@ export async function evictAll({ api, workload, timeline, until }: FaultContext,
 }
 
 /** Evicts the oldest pods, as fast as their disruption budget allows. */
-export const evict = faultKind(z.strictObject({ count: countSchema.default(1) }), ({ count }) => ({
+export const evict = workloadFault({ count: countSchema.default(1) }, ({ count }) => ({
   name: 'eviction',
   permissions: ['create pods/eviction'],
   run: (context) => evictAll(context, context.pods().slice(0, count)),

@@ -1,13 +1,12 @@
 import type { V1Pod } from '@kubernetes/client-node';
-import * as z from 'zod';
 import { pathOf } from '../cluster/api/api.ts';
 import { killOnNode } from '../cluster/provision/kind.ts';
 import { statusesOf } from '../cluster/observe/pod-state.ts';
 import { remove } from './delete-pod.ts';
-import { faultKind } from './fault.ts';
+import { workloadFault } from './fault.ts';
 
 /** Kills the oldest pod with no warning. The kill is expected, and the requests that it costs are counted apart. */
-export const forceKill = faultKind(z.strictObject({}), () => ({
+export const forceKill = workloadFault({}, () => ({
   name: 'forced kill',
   async run(context) {
     const { api, workload, timeline, kindNodes, container } = context;

@@ -1,4 +1,5 @@
 export { badRelease } from './bad-release.ts';
+export { awaitDeploy, command } from './command.ts';
 export { deletePod } from './delete-pod.ts';
 export { drainNode } from './drain-node.ts';
 export { evict } from './evict.ts';
@@ -8,3 +9,4 @@ export { randomMix } from './random-mix.ts';
 export { rollback } from './rollback.ts';
 export { rollout } from './rollout.ts';
 export { scale } from './scale.ts';
+export { downgrade, upgrade } from './upgrade.ts';

@@ -11,6 +11,7 @@ const options = z.strictObject({
 /** Takes a dependency away until no pod is ready, holds it so, and brings it back. Requests may fail meanwhile. */
 export const outage = faultKind(options, ({ dependency, hold: holdMs }) => ({
   name: `outage of ${dependency}`,
+  type: 'outage',
   ownClusterOnly: true,
   async run({ api, workload, timeline, pods, until, hold }) {
     const [name, kind = 'deployment'] = dependency.split('/').toReversed();

@@ -16,13 +16,12 @@ export function* faultsOfSeed(seed: number): Generator<Fault, never> {
 
 const options = z.strictObject({ duration: durationSchema.prefault('1m'), seed: z.int().min(0).optional() });
 
-/** One random graceful fault after another for a time. `seed`, or NO502_SEED, replays the same ones. */
+/** One random graceful fault after another for a time. `seed`, or the scenario's, replays the same ones. */
 export const randomMix = faultKind(options, ({ duration, seed: given }) => ({
   name: 'random mix',
   isSeries: true,
   permissions: evict().permissions,
-  async run({ timeline, apply }) {
-    const seed = Number(process.env.NO502_SEED || (given ?? randomInt(2 ** 31)));
+  async run({ timeline, apply, seed = given ?? randomInt(2 ** 31) }) {
     timeline.record('note', {
       text: `The random mix has the seed ${seed}. Replay it with --seed ${seed}.`,
       announce: true,

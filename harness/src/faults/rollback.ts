@@ -1,8 +1,8 @@
-import { faultKind } from './fault.ts';
+import { workloadFault } from './fault.ts';
 import { imageOption, release, toImage } from './rollout.ts';
 
 /** Starts a rolling deploy, and takes it back as soon as the first old pod is on its way out. */
-export const rollback = faultKind(imageOption, ({ image }) => ({
+export const rollback = workloadFault(imageOption, ({ image }) => ({
   name: 'rollback',
   images: image ? [image] : [],
   async run(context) {

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { restartStamp } from '../cluster/live/edits.ts';
 import { rollsByItself } from '../workloads/index.ts';
 import { remove } from './delete-pod.ts';
-import { faultKind, type Fault, type FaultContext } from './fault.ts';
+import { workloadFault, type Fault, type FaultContext } from './fault.ts';
 
 /** Changes the pod template as `kubectl rollout restart` does, along with any `changes` to the serving container. */
 export async function release({ workload, container }: FaultContext, changes: object): Promise<void> {
@@ -14,13 +14,13 @@ export async function release({ workload, container }: FaultContext, changes: ob
   });
 }
 
-export const imageOption = z.strictObject({ image: z.string().min(1).optional() });
+export const imageOption = { image: z.string().min(1).optional() };
 
 export const toImage = (context: FaultContext, image: string | undefined): object =>
-  image ? { image: context.imageName(image) } : {};
+  image && context.takesImage(image) ? { image: context.imageName(image) } : {};
 
 /** A rolling deploy: to a new image, or else a restart. */
-export const rollout = faultKind(imageOption, ({ image }) => ({
+export const rollout = workloadFault(imageOption, ({ image }) => ({
   name: 'rollout',
   type: 'rollout',
   endsOn: image,
@@ -41,5 +41,9 @@ export const rollout = faultKind(imageOption, ({ image }) => ({
 /** The faults, with their first rollout going to `image`. If they have none, one comes before them. */
 export function rollingTo(image: string, faults: Fault[]): Fault[] {
   const index = faults.findIndex(({ type }) => type === 'rollout');
-  return faults.toSpliced(Math.max(0, index), index < 0 ? 0 : 1, rollout({ image }));
+  return faults.toSpliced(
+    Math.max(0, index),
+    index < 0 ? 0 : 1,
+    rollout({ image, workload: faults[index]?.workloads }),
+  );
 }

@@ -1,9 +1,8 @@
-import * as z from 'zod';
 import { InputError } from '../support/errors.ts';
-import { countSchema, faultKind } from './fault.ts';
+import { countSchema, workloadFault } from './fault.ts';
 
 /** Scales to `to` replicas, by default one fewer, and back. */
-export const scale = faultKind(z.strictObject({ to: countSchema.optional() }), ({ to }) => ({
+export const scale = workloadFault({ to: countSchema.optional() }, ({ to }) => ({
   name: 'scaling',
   async run({ workload, settle }) {
     const { replicas } = (await workload.read()).spec;

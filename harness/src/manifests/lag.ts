@@ -1,7 +1,7 @@
 import { parseDuration } from '../support/duration.ts';
 
-/** How long routes keep sending to a deleted pod, in seconds, from users' public reports. */
-export const lagPresets = { 'ingress-nginx': 5, 'aws-alb': 25, gke: 40, 'aws-nlb': 120 };
+/** How long routes keep sending to a deleted pod, in seconds. Traefik's is measured, and the others are from users' public reports. */
+export const lagPresets = { traefik: 3, 'ingress-nginx': 5, 'aws-alb': 25, gke: 40, 'aws-nlb': 120 };
 
 export type LagPreset = keyof typeof lagPresets;
 

@@ -60,6 +60,19 @@ function claimsItself(object: KubeObject, spec: V1PodSpec, claim: string): boole
   return templates?.some(({ metadata }) => metadata?.name === volume?.name) ?? false;
 }
 
+/** The ConfigMaps and Secrets of the manifests that a workload's pods read. */
+export function settingsOf(workload: KubeObject, manifests: Manifest[]): Manifest[] {
+  const needs = new Set(
+    needsOf(podSpecOf(workload) ?? { containers: [] }).map(([kind, source]) => `${kind}/${source?.name}`),
+  );
+  return manifests.filter(
+    ({ object }) =>
+      ['ConfigMap', 'Secret'].includes(object.kind) &&
+      needs.has(`${object.kind}/${object.metadata.name}`) &&
+      sameNamespace(object, workload),
+  );
+}
+
 function* needsOf(spec: V1PodSpec): Generator<Need> {
   const account = spec.serviceAccountName ? 'serviceAccountName' : 'serviceAccount';
   yield ['ServiceAccount', { name: spec[account] }, [account]];

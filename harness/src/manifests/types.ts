@@ -25,6 +25,8 @@ export interface Manifest<T extends KubeObject = KubeObject> {
   patchedAt?(path: Path): Place | undefined;
   /** The chart that it was rendered from. */
   chart?: string;
+  /** The kind that was written, when `object` is a Deployment that stands in for it. */
+  standsFor?: string;
   /** The kustomization that built it, and the object in a file that sets a field of it, if any does. */
   builtBy?: { file: string; writerOf(path: Path): { file: string; object: KubeObject } | undefined };
 }

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import type { RuleAnswer } from '../result/certificate/index.ts';
+import type { Controls } from '../result/certificate/ruling.ts';
 import type { Coverage, Verdict } from '../result/result.ts';
 import { save } from '../support/save.ts';
 import { asText, formatCount, plural, toJson } from '../support/text.ts';
@@ -11,12 +12,16 @@ import { marks } from './summary.ts';
 
 export interface Certificate {
   verdict: Verdict;
+  /** Why it was refused. */
+  reasons: string[];
   workloads: string[];
   issuedAt: string;
   /** SHA-256 of the objects as they were read, so that comments and layout do not change it. */
   manifestsHash: string;
-  /** What the pods ran, as their nodes report it. */
+  /** What the release's pods ran, as their nodes report it. */
   images: { name: string; digest: string }[];
+  /** The version before the release. No rule is answered by its pods. */
+  rolledFrom: { name: string; images: Certificate['images'] } | null;
   versions: { no502: string; node: string; kubernetes: string[] };
   settings: { lagSeconds: number; rate: number; repeat: number };
   covered: {
@@ -30,8 +35,7 @@ export interface Certificate {
     untested: Coverage['untested'];
   };
   shutdownSeconds: { p50: number; p95: number; p99: number; max: number } | null;
-  /** Whether this cluster showed the harness what it must be able to see. */
-  controls: { saw502: boolean; sawSigkill: boolean };
+  controls: Controls;
   rules: RuleAnswer[];
 }
 
@@ -42,9 +46,20 @@ function title({ verdict, workloads }: Certificate): string {
   return `${workloads.join(', ')}: ${{ pass: 'certified', fail: 'not certified', inconclusive: 'the certification is inconclusive' }[verdict]}`;
 }
 
-function coverage({ covered, shutdownSeconds: seconds, controls, settings }: Certificate): [string, string][] {
+function coverage({
+  covered,
+  shutdownSeconds: seconds,
+  controls,
+  settings,
+  images,
+  rolledFrom,
+}: Certificate): [string, string][] {
   const seen = (saw: boolean): string => (saw ? 'seen' : 'NOT seen');
   return [
+    [
+      'Release',
+      `${[...new Set(images.map(({ name }) => name))].join(', ')}${rolledFrom ? `, rolled from ${rolledFrom.name} and back` : ''}`,
+    ],
     [
       'Faults',
       Object.entries(covered.faults)
@@ -59,7 +74,10 @@ function coverage({ covered, shutdownSeconds: seconds, controls, settings }: Cer
       'Shutdowns',
       `${covered.shutdowns}, with ${plural(covered.inFlight, 'request')} in flight${seconds ? `: p50 ${seconds.p50} s, p95 ${seconds.p95} s, p99 ${seconds.p99} s, longest ${seconds.max} s` : ''}`,
     ],
-    ['Controls', `On this cluster, a 502 was ${seen(controls.saw502)} and a SIGKILL was ${seen(controls.sawSigkill)}`],
+    [
+      'Controls',
+      `On this cluster, a 502 was ${seen(controls.saw502)}, a SIGKILL was ${seen(controls.sawSigkill)} and a cut request was ${seen(controls.sawCut)}`,
+    ],
     ...covered.untested.map(({ text }): [string, string] => ['Not tested', text]),
   ];
 }
@@ -72,7 +90,10 @@ export function formatCertificate(certificate: Certificate, stream: NodeJS.Write
   ]);
   const facts = coverage(certificate).map(([name, text]): Row => [name, text, 'dim']);
   const head = painter(stream)('bold', `${marks[certificate.verdict]} ${asText(title(certificate))}`);
-  return [head, '', ...labelled(rules, stream), '', ...labelled(facts, stream), ''].join('\n');
+  const reasons = certificate.reasons.map((reason): Row => ['Refused', reason, 'red']);
+  return [head, ...labelled(reasons, stream), '', ...labelled(rules, stream), '', ...labelled(facts, stream), ''].join(
+    '\n',
+  );
 }
 
 function certificateHtml(certificate: Certificate): string {
@@ -85,6 +106,11 @@ function certificateHtml(certificate: Certificate): string {
   ]);
   return page(title(certificate), [
     banner(verdict, title(certificate), html`Issued ${issuedAt}. Each run is in <a href="report.html">the report</a>.`),
+    certificate.reasons.length > 0 &&
+      card(
+        'Why it was refused',
+        certificate.reasons.map((reason) => html`<p>${reason}</p>`),
+      ),
     card('The standard', table(['Rule', 'Status', 'Asks', 'Evidence'], rows)),
     card('What was covered', fields([...coverage(certificate), ['Repeats', settings.repeat]])),
     card(

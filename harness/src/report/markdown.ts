@@ -1,7 +1,7 @@
 import type { Cause, Result, ScenarioResult } from '../result/result.ts';
 import { asText, plural } from '../support/text.ts';
 import { fixBlocks } from './fix.ts';
-import { title, worstFirst } from './overview.ts';
+import { overviewCells, overviewColumns, title, worstFirst } from './overview.ts';
 import { coverageText, headline, marks, podCells, podColumns, tightest } from './summary.ts';
 
 const mostPods = 20;
@@ -45,7 +45,9 @@ function scenarioBlocks(scenario: ScenarioResult): (string | false)[] {
 /** summary.md, in GitHub's Markdown. `commands` are those that repeat the run. */
 export function toMarkdown(result: Result, commands: string[]): string {
   const blocks = [
+    '<!-- no502 -->',
     result.scenarios.length > 1 && `## ${marks[result.verdict]} ${plain(title(result))}`,
+    result.scenarios.length > 1 && table(overviewColumns, worstFirst(result.scenarios).map(overviewCells)),
     ...worstFirst(result.scenarios).flatMap(scenarioBlocks),
     commands.length > 0 && `Repeat it:\n\n${fenced([...new Set(commands)].join('\n'), 'sh')}`,
   ];

@@ -10,8 +10,9 @@ export const worstFirst = (scenarios: ScenarioResult[]): ScenarioResult[] =>
 /** The headline of a lone scenario, or `3 scenarios: 1 fail, 2 pass`. */
 export function title({ scenarios }: Result): string {
   if (scenarios.length === 1) return headline(scenarios[0]!);
+  const noun = scenarios.every(({ name, workload }) => workload?.endsWith(`/${name}`)) ? 'workload' : 'scenario';
   const counts = [...Map.groupBy(worstFirst(scenarios), ({ verdict }) => verdict)];
-  return `${plural(scenarios.length, 'scenario')}: ${counts.map(([verdict, { length }]) => `${length} ${verdict}`).join(', ')}`;
+  return `${plural(scenarios.length, noun)}: ${counts.map(([verdict, { length }]) => `${length} ${verdict}`).join(', ')}`;
 }
 
 /** The scenarios' names, with a number after each repeat, for formats that take a name as a key. */
@@ -23,4 +24,16 @@ export function distinctNames(scenarios: ScenarioResult[]): string[] {
     names.add(distinct);
   }
   return [...names];
+}
+
+export const overviewColumns = ['Workload', 'Verdict', 'Cause', 'Fix'];
+
+/** The first step of a fix, with the lines of code that belong to it. */
+const fixInLine = (fix: string): string => (/^.*(\n .*)*/.exec(fix)?.[0] ?? '').replaceAll(/\s*\n\s*/g, ' ');
+
+/** A scenario's row in the table that several of them open with. */
+export function overviewCells({ name, verdict, causes: [cause], requests }: ScenarioResult): string[] {
+  const passedOn = requests.excused['passed-on'] ? 'None: it only passed on the errors of another workload.' : '';
+  if (verdict === 'pass') return [name, verdict, cause ? `${cause.id}, as expected` : '', passedOn];
+  return [name, verdict, cause?.id ?? '', fixInLine(cause?.fix ?? '')];
 }

@@ -11,14 +11,41 @@ const unknown = '–';
 const seconds = (value: number | null): string => (value === null ? unknown : formatSeconds(value * 1000));
 
 /** `web failed: 214 of 7,260 requests failed, 0 SIGKILLs` */
-export function headline({ name, verdict, causes, requests, pods, coverage }: ScenarioResult): string {
-  const kills = plural(pods.filter(({ killed }) => killed).length, 'SIGKILL');
-  const traffic = coverage.traffic
-    ? `${formatCount(requests.failed)} of ${plural(requests.sent, 'request')} failed, `
-    : '';
-  const untested =
-    verdict === 'pass' && causes.length === 0 && coverage.drain === 'untested' ? ', drain not tested' : '';
-  return `${name} ${verbs[verdict]}: ${traffic}${kills}${untested}`;
+export function headline({ name, verdict, causes: [cause], requests, pods, coverage }: ScenarioResult): string {
+  const kills = pods.filter(({ killed }) => killed).length;
+  const [sent, others] = [plural(requests.sent, 'request'), requests.expected + requests.doubtful];
+  const passedOn = requests.excused['passed-on'] ?? 0;
+  const besides = [
+    requests.expected > passedOn && `${formatCount(requests.expected - passedOn)} failed on purpose`,
+    passedOn > 0 && `${formatCount(passedOn)} failed by another workload's fault`,
+    requests.doubtful > 0 && `${formatCount(requests.doubtful)} failed in a way that proves nothing`,
+  ];
+  const counted = requests.failed > 0 || (verdict === 'pass' && others === 0);
+  const traffic = counted
+    ? `${formatCount(requests.failed)} of ${sent} failed`
+    : others > 0
+      ? `of ${sent}`
+      : `all ${sent} succeeded`;
+  const parts = [
+    coverage.traffic && requests.sent > 0 && traffic,
+    ...besides,
+    (kills > 0 || counted || !cause) && plural(kills, 'SIGKILL'),
+    verdict === 'pass' && !cause && coverage.drain === 'untested' && 'drain not tested',
+  ].filter(Boolean);
+  // With no failed request to lead, the cause says what happened.
+  const lead =
+    verdict === 'pass'
+      ? cause
+        ? `failed with ${cause.id}, as it must`
+        : 'passed'
+      : `${verbs[verdict]}${requests.failed === 0 && cause ? ` (${cause.id})` : ''}`;
+  return `${name} ${lead}${parts.length > 0 ? `: ${parts.join(', ')}` : ''}`;
+}
+
+/** The notes, with those of `lint` as one count, so that they do not bury the fix. */
+export function briefNotes({ notes }: ScenarioResult): string[] {
+  const { lint = [], other = [] } = Object.groupBy(notes, (note) => (note.startsWith('lint ') ? 'lint' : 'other'));
+  return lint.length > 0 ? [...other, `\`no502 lint\` has ${plural(lint.length, 'finding')} on this workload.`] : other;
 }
 
 /** What the run covered, in a sentence or two. */
@@ -44,7 +71,7 @@ export function coverageText({ coverage, requests, pods, ledger }: ScenarioResul
 export const podColumns = ['Pod', 'Stopped by', 'Shutdown', 'Headroom', 'In flight', 'Exit'];
 
 export const podCells = (pod: PodResult): string[] => [
-  pod.name,
+  pod.version ? `${pod.name} (${pod.version})` : pod.name,
   pod.stoppedBy,
   pod.shutdownSeconds === null ? unknown : `${seconds(pod.shutdownSeconds)} (${pod.source})`,
   seconds(pod.headroomSeconds),

@@ -1,5 +1,4 @@
 import { routes } from '../../wire/routes.ts';
-import type { Analysis } from '../analysis/index.ts';
 import { latencyPercentile, loadSeconds } from '../analysis/requests.ts';
 import { isGraceful } from '../analysis/shutdowns.ts';
 import type { Findings } from '../diagnosis/cause.ts';
@@ -7,7 +6,9 @@ import { toSeconds } from '../support/duration.ts';
 import { countOf, largest, smallest } from '../support/numbers.ts';
 import type { Timeline } from '../timeline/timeline.ts';
 import { isDrainProven } from '../verdict/obligations/drain.ts';
-import type { Coverage, Requests, Untested } from './result.ts';
+import { hasGateway } from '../verdict/obligations/routing.ts';
+import type { Coverage, Requests } from './result.ts';
+import { untestedIn } from './untested.ts';
 
 /** What a run covered. */
 export function coverageOf(analysis: Findings, { sent }: Requests): Coverage {
@@ -28,30 +29,11 @@ export function coverageOf(analysis: Findings, { sent }: Requests): Coverage {
     longestGapMs: largest([0, ...timeline.all('pace').map(({ gapMs }) => gapMs)]),
     lagSeconds: toSeconds(settings.lagMs),
     survivableLagSeconds:
-      workload?.hasService && accepted.length > 0 ? Math.floor(smallest(accepted) / 100) / 10 : undefined,
+      workload?.hasService && hasGateway(analysis) && accepted.length > 0
+        ? Math.floor(smallest(accepted) / 100) / 10
+        : undefined,
     p99Ms: latencyPercentile(timeline, 0.99),
   };
-}
-
-function untestedIn({ timeline, workload, shutdowns, isLoaded }: Analysis, isProven: boolean): Untested[] {
-  if (!isLoaded) {
-    const why = workload?.exitsOnly
-      ? 'No traffic was asked for'
-      : `No Service selects ${workload?.name ?? 'the workload'}`;
-    return [
-      { id: 'requests', text: `requests, routing and the drain. ${why}, so it was judged on its exits alone.` },
-      { id: 'work', text: 'jobs that were under way at the signal. No ledger checked that they were finished.' },
-    ];
-  }
-  const why = shutdowns.some(isGraceful)
-    ? 'No request could be kept in flight through every shutdown: name a slower one with --path.'
-    : 'No pod that had served was stopped gracefully.';
-  const untested: Untested[] = isProven ? [] : [{ id: 'drain', text: `the drain. ${why}` }];
-  for (const { name, reason } of timeline.all('portLeftOut'))
-    untested.push({ id: 'port', text: `port ${name}, ${reason}.` });
-  if (!timeline.last('ledger'))
-    untested.push({ id: 'work', text: 'writes and background jobs. No ledger checked that they were kept.' });
-  return untested;
 }
 
 /** The planned rate, or the one that was sent if that fell short by more than a tenth. */

@@ -1,4 +1,5 @@
-import { diagnose, findingsOf } from '../diagnosis/index.ts';
+import type { Findings } from '../diagnosis/cause.ts';
+import { diagnose, findingsOf, findingsOfAll } from '../diagnosis/index.ts';
 import { toSeconds } from '../support/duration.ts';
 import type { Timeline } from '../timeline/timeline.ts';
 import { coverageOf } from './coverage.ts';
@@ -9,17 +10,24 @@ import { countRequests } from './requests.ts';
 import type { ScenarioResult } from './result.ts';
 
 /** The verdict on a timeline, and its causes. It reads nothing else, so a stored run is judged as a live one is. */
-export function judge(timeline: Timeline): ScenarioResult {
-  const findings = findingsOf(timeline);
-  const { shutdowns, decision, firstFaultAt } = findings;
+export const judge = (timeline: Timeline): ScenarioResult => resultOfFindings(findingsOf(timeline));
+
+/** The same for all the timelines of a run, so that a workload is not blamed for the errors of one that it calls. */
+export const judgeAll = (timelines: Timeline[]): ScenarioResult[] => findingsOfAll(timelines).map(resultOfFindings);
+
+function resultOfFindings(findings: Findings): ScenarioResult {
+  const { timeline, shutdowns, decision, firstFaultAt } = findings;
   const diagnosed = diagnose(findings).map(({ id, evidence, fix }) => ({ id, evidence, fix }));
   const { verdict, causes } = againstExpectation({ verdict: decision.verdict, causes: diagnosed }, findings);
   const requests = countRequests(findings);
   const coverage = coverageOf(findings, requests);
   const ledger = timeline.last('ledger');
-  const untested = decision.verdict === 'pass' ? coverage.untested.map(({ text }) => `Not tested: ${text}`) : [];
+  const untested = coverage.untested
+    .filter(({ id }) => decision.verdict === 'pass' || id === 'workload')
+    .map(({ text }) => `Not tested: ${text}`);
   return {
     name: timeline.last('run')?.name ?? '',
+    workload: timeline.last('workload')?.workload,
     verdict,
     causes,
     requests,

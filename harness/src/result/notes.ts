@@ -1,3 +1,4 @@
+import { overlaps } from '../analysis/passed-on.ts';
 import { summarize } from '../analysis/requests.ts';
 import type { Findings } from '../diagnosis/cause.ts';
 import { failedHook } from '../diagnosis/causes/hook-failed.ts';
@@ -22,6 +23,7 @@ export function notesOf(findings: Findings, causes: Cause[]): string[] {
       causes[0]?.id === settings.expect &&
       `It failed with ${settings.expect}, as the scenario expects.`,
     intendedCost(findings),
+    passedOn(findings),
     blames.readiness &&
       'The load went to the readiness endpoint, which is right to turn during a shutdown. Name a real request with --path.',
     ...(decision.verdict === 'pass'
@@ -39,6 +41,15 @@ function intendedCost({ blames }: Findings): string | undefined {
   if (failures.length === 0) return undefined;
   const times = failures.map(({ at }) => at);
   return `What was broken on purpose cost ${plural(failures.length, 'request')} over ${formatSeconds(largest(times) - smallest(times))} (${summarize(failures)}).`;
+}
+
+function passedOn({ blames, neighbours }: Findings): string | undefined {
+  const failures = blames['passed-on']?.failures;
+  if (!failures) return undefined;
+  const names = neighbours
+    .filter(({ failing }) => failures.some((failure) => overlaps(failing, failure)))
+    .map(({ name }) => name);
+  return `It passed on the errors of ${names.join(' or ')}, and is not to blame for them: ${plural(failures.length, 'request')} (${summarize(failures)}).`;
 }
 
 function otherStatuses({ timeline }: Findings): string | undefined {

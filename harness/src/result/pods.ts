@@ -10,6 +10,7 @@ export function podResult(shutdown: Shutdown, { isLoaded }: Facts): PodResult {
   const inFlight = observedAt(pod, 'inFlight', main.signalAt) ?? pod.observations.inFlight?.[0]?.value;
   return {
     name: pod.state.name,
+    version: pod.state.version,
     stoppedBy,
     killed: killed !== undefined,
     exitCode: (killed ?? main).exit?.code ?? null,

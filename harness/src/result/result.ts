@@ -8,6 +8,8 @@ export type { Verdict };
 /** What is not known is null. */
 export interface PodResult {
   name: string;
+  /** In a run with a release: whether it was a pod of that, or of what was there before. */
+  version?: 'old' | 'new';
   /** The fault that was under way. */
   stoppedBy: string;
   killed: boolean;
@@ -29,7 +31,7 @@ export interface Requests {
   byStatus: Record<string, number>;
   /** Met the closing of an idle connection, and succeeded on a new one. */
   raced: number;
-  /** Failed because of a forced kill or an outage that the scenario asked for, or on the readiness endpoint. */
+  /** Failed because of a forced kill or an outage that the scenario asked for, on the readiness endpoint, or by another workload's fault. */
   expected: number;
   /** Failed in a way that proves nothing, which makes the run inconclusive. */
   doubtful: number;
@@ -39,7 +41,7 @@ export interface Requests {
 
 /** Something that a run did not test. `text` completes "Not tested:". */
 export interface Untested {
-  id: 'requests' | 'drain' | 'port' | 'work';
+  id: 'requests' | 'drain' | 'port' | 'work' | 'workload' | 'shutdown' | 'routing' | 'strategy';
   text: string;
 }
 
@@ -64,6 +66,8 @@ export interface Coverage {
 
 export interface ScenarioResult {
   name: string;
+  /** As `deployment/web`. */
+  workload?: string;
   verdict: Verdict;
   /** The root cause first. A pass has none, unless the scenario expected a failure. */
   causes: Cause[];

@@ -7,39 +7,50 @@ import { isWorkload, titleOf } from '../manifests/kinds.ts';
 import { formatSeconds } from '../support/duration.ts';
 import { SetupError } from '../support/errors.ts';
 import { poll } from '../support/poll.ts';
-import type { RunContext } from './context.ts';
+import type { ApplicationContext } from './context.ts';
+import { isLive } from './prepared.ts';
 
 /** Makes room for the run, and arranges for its removal. Gives the function that creates the scenario's objects. */
-export async function prepareDeployment(run: RunContext, clusterGoesToo: boolean): Promise<() => Promise<void>> {
-  const { prepared, cluster, api, workload, timeline, undo, signal } = run;
-  const { runId, namespace, scenario } = prepared;
-  const [dependencies, objects] = await Promise.all([
+export async function prepareDeployment(
+  run: ApplicationContext,
+  clusterGoesToo: boolean,
+): Promise<() => Promise<void>> {
+  const { prepared, cluster, api, runs, undo, signal } = run;
+  const { runId, namespace, scenario, release } = prepared;
+  const [{ workload, timeline }] = runs;
+  const [dependencies, objects, later] = await Promise.all([
     place(api, prepared.dependencies, namespace),
     place(api, prepared.manifests, namespace),
+    place(api, [...(release?.old ?? []), ...(release?.new ?? [])], namespace),
   ]);
-  const placed = [...dependencies, ...objects];
+  const placed = [...dependencies, ...objects, ...later];
 
   if (!cluster.own) {
-    const creating = placed.flatMap(({ resource }): Permission[] =>
-      resource ? [`create ${resource.name}${resource.group && `.${resource.group}`}`] : [],
-    );
+    const allowing = (verb: string, some: Placed[]): Permission[] =>
+      some.flatMap(({ resource }): Permission[] =>
+        resource ? [`${verb} ${resource.name}${resource.group && `.${resource.group}`}`] : [],
+      );
+    const creating = [
+      ...allowing('create', placed),
+      ...['get', 'patch', 'delete'].flatMap((verb) => allowing(verb, later)),
+    ];
     const own: Permission[] = [
       'create namespaces',
       'get namespaces',
       'delete namespaces',
       'get serviceaccounts',
       'deletecollection pods',
-      `patch ${workload.kind.toLowerCase()}s.apps`,
+      ...runs.map((each): Permission => `patch ${each.workload.kind.toLowerCase()}s.apps`),
     ];
     const faults = scenario.faults.flatMap(({ permissions = [] }) => permissions);
     await requirePermissions(
       cluster,
       namespace,
-      scenario.target.live ? faults : [...basicPermissions, ...own, ...creating, ...faults],
+      isLive(scenario) ? faults : [...basicPermissions, ...own, ...creating, ...faults],
     );
   }
   const options = { runId, namespace, clusterGoesToo, undo, signal };
-  if (!scenario.target.live) await prepareNamespaces({ ...cluster, api }, placed, options);
+  if (!isLive(scenario)) await prepareNamespaces({ ...cluster, api }, placed, options);
 
   return async () => {
     const { live, patch, replicas } = scenario.target;
@@ -49,8 +60,8 @@ export async function prepareDeployment(run: RunContext, clusterGoesToo: boolean
     if (dependencies.length > 0) run.report('waiting for the dependencies');
     await Promise.all(dependencies.filter(({ resource }) => resource).map((each) => awaitDependency(run, each)));
     skipped.push(...(await apply(api, objects, options)));
-    const needed = skipped.find(
-      ({ object }) => object.kind === workload.kind && object.metadata.name === workload.name,
+    const needed = skipped.find(({ object }) =>
+      runs.some((each) => object.kind === each.workload.kind && object.metadata.name === each.workload.name),
     );
     if (needed)
       throw new SetupError(
@@ -69,7 +80,7 @@ interface Replicated {
 }
 
 async function awaitDependency(
-  { api, prepared, signal }: RunContext,
+  { api, prepared, signal }: ApplicationContext,
   { manifest, resource, namespace }: Placed,
 ): Promise<void> {
   const { kind, metadata } = manifest.object;

@@ -1,11 +1,14 @@
+import { ApiError } from '../cluster/api/api.ts';
 import type { Fault, FaultContext } from '../faults/fault.ts';
 import { formatSeconds } from '../support/duration.ts';
-import { ApiError } from '../cluster/api/api.ts';
 import { InputError, messageOf, SetupError } from '../support/errors.ts';
 import { isServing } from '../timeline/pods.ts';
-import { Stuck } from './halt.ts';
+import { rollsByItself } from '../workloads/index.ts';
+import { runCommand } from './command.ts';
+import type { ApplicationContext, RunContext } from './context.ts';
+import { inEach, isGoing, Stuck } from './halt.ts';
+import { deployVersion } from './release.ts';
 import { settle } from './settle.ts';
-import type { RunContext } from './context.ts';
 
 /** For this long after a pod became ready, the kubelet holds its SIGTERM back, which would pass for a hook. */
 const newPodMs = 3200;
@@ -18,19 +21,95 @@ function blameOnFault({ name }: Fault, error: unknown): unknown {
   return new InputError(`The scenario's own fault "${name}" threw ${stack}`, { cause: error });
 }
 
-/** Applies each fault in turn, and waits for it to settle. */
-export async function applyFaults(run: RunContext): Promise<void> {
-  const { prepared, cluster, api, workload, timeline, undo, signal, report } = run;
-  const { faults, repeat, readyTimeout } = prepared.scenario;
+/** A workload that the release adds has no pods until the upgrade, or after a downgrade. */
+export const isDeployed = ({ prepared, members }: RunContext): boolean =>
+  prepared.initial !== undefined || members.version === 'new';
 
+function actsOn({ type, workloads }: Fault, run: RunContext): boolean {
+  const { label, changes, target } = run.prepared;
+  if (type === 'upgrade' || type === 'downgrade') {
+    const isThere = run.members.version === (type === 'upgrade' ? 'new' : 'old');
+    return !isThere && changes === 'template' && rollsByItself(target.workload.object);
+  }
+  return isDeployed(run) && (workloads?.includes(label) ?? true);
+}
+
+/** Applies the scenario's faults in turn. */
+export async function applyFaults(application: ApplicationContext): Promise<void> {
+  const { faults, repeat } = application.prepared.scenario;
+  const all = Array.from({ length: repeat }, () => faults).flat();
+  for (const [index, fault] of all.entries()) {
+    const lead = application.runs.find(isGoing);
+    if (fault.isSeries && lead) await inEach([lead], (run) => perform(fault, run, application, application.runs));
+    else await applyFault(fault, application, { next: all[index + 1] });
+  }
+}
+
+/** Applies one fault to all its workloads at once, and waits for it to settle. `among` are the workloads that record it. */
+export async function applyFault(
+  fault: Fault,
+  application: ApplicationContext,
+  { among = application.runs, next }: { among?: RunContext[]; next?: Fault } = {},
+): Promise<void> {
+  const targets = among.filter((run) => isGoing(run) && actsOn(fault, run));
+  const affected = fault.runs === 'once' ? among : targets;
+  await inEach(targets, (run) => awaitSettledIn(run, fault));
+  const lead = affected.find(isGoing);
+  if (!lead) return;
+
+  application.report(
+    fault.workloads ? `${fault.name} of ${targets.map(({ prepared }) => prepared.name).join(', ')}` : fault.name,
+  );
+  for (const run of among.filter(isGoing)) {
+    const { name, type, endsOn } = fault;
+    const image =
+      endsOn && targets.includes(run) && run.prepared.takes.includes(endsOn)
+        ? run.prepared.imageName(endsOn)
+        : undefined;
+    run.timeline.record('fault', { name, type, image, elsewhere: targets.includes(run) ? undefined : true });
+  }
+  const act = (run: RunContext): Promise<void> => perform(fault, run, application, [run]);
+  if (fault.runs === 'once') {
+    const acting = act(lead);
+    await inEach(affected, () => acting);
+  } else if (fault.runs === 'in-turn') for (const run of targets) await inEach([run], act);
+  else await inEach(targets, act);
+
+  // The next deletion need not wait for old pods that only sleep in their hooks.
+  const overlaps = fault.isGradual === true && next?.type === 'deletePod' && !next.workloads;
+  await inEach(affected.filter(isDeployed), (run) => settle(run, overlaps && (run.prepared.target.replicas ?? 0) > 1));
+  for (const { timeline } of among.filter(isGoing)) timeline.record('settled', {});
+}
+
+async function awaitSettledIn({ timeline, signal }: RunContext, { isGradual, type }: Fault): Promise<void> {
+  const pods = timeline.pods.all().filter(isServing);
+  const [oldest, another] =
+    type === 'deletePod' && pods.some(({ state }) => state.version === 'new')
+      ? pods.filter(({ state }) => state.version === 'new')
+      : pods;
+  const settledInAt =
+    oldest?.readyAt !== undefined && !(isGradual && another) && type !== 'command' ? oldest.readyAt + newPodMs : 0;
+  await timeline.until(() => timeline.now() >= settledInAt, Infinity, signal);
+}
+
+async function perform(
+  fault: Fault,
+  run: RunContext,
+  application: ApplicationContext,
+  among: RunContext[],
+): Promise<void> {
+  const { prepared, cluster, api, workload, timeline, undo, signal } = run;
+  const { readyTimeout, seed } = prepared.scenario;
   const context: FaultContext = {
     workload,
-    container: timeline.last('workload')!.serving!,
+    container: timeline.last('workload')?.serving ?? '',
     api,
     kindNodes: cluster.own ? cluster.nodes : [],
     timeline,
     undo,
+    seed,
     imageName: prepared.imageName,
+    takesImage: (image) => prepared.takes.includes(image) || application.runs.length === 1,
     pods: () => timeline.pods.all().filter(isServing),
     settle: () => settle(run),
     async until(what, holds) {
@@ -38,29 +117,13 @@ export async function applyFaults(run: RunContext): Promise<void> {
         throw new Stuck(`The run waited ${formatSeconds(readyTimeout)} for ${what}.`);
     },
     hold: async (ms) => void (await timeline.until(() => false, ms, signal)),
-    async apply(fault: Fault) {
-      const [oldest, another] = context.pods();
-      const settledInAt = oldest && !(fault.isGradual && another) ? oldest.readyAt! + newPodMs : 0;
-      await context.hold(settledInAt - timeline.now());
-      report(fault.name);
-      timeline.record('fault', {
-        name: fault.name,
-        type: fault.type,
-        image: fault.endsOn && prepared.imageName(fault.endsOn),
-      });
-      await perform(fault);
-      await settle(run);
-      timeline.record('settled', {});
-    },
+    apply: (step) => applyFault(step, application, { among }).then(() => signal.throwIfAborted()),
+    deploy: (version) => deployVersion(application, version),
+    runCommand: (command) => runCommand(application, command),
   };
-  async function perform(fault: Fault): Promise<void> {
-    try {
-      await fault.run(context);
-    } catch (error) {
-      throw fault.isBuiltIn || signal.aborted ? error : blameOnFault(fault, error);
-    }
-  }
-  for (let round = 0; round < repeat; round++) {
-    for (const fault of faults) await (fault.isSeries ? perform(fault) : context.apply(fault));
+  try {
+    await fault.run(context);
+  } catch (error) {
+    throw fault.isBuiltIn || signal.aborted ? error : blameOnFault(fault, error);
   }
 }

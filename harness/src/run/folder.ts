@@ -14,9 +14,9 @@ const page =
 const ownFiles: Record<string, RegExp> = {
   [timelinePattern]: /^\{"kind":"run","at":/,
   'result.json': new RegExp(`^\\{\\s*"format": \\d+,\\s*"verdict": "${verdict}"`),
-  'certificate.json': new RegExp(`^\\{\\s*"verdict": "${verdict}",\\s*"workloads"`),
+  'certificate.json': new RegExp(`^\\{\\s*"verdict": "${verdict}",\\s*"(reasons|workloads)"`),
   'junit.xml': /<testsuites name="no502"/,
-  'summary.md': /^### [✓✗?] .*SIGKILL/,
+  'summary.md': /^(<!-- no502 -->|### [✓✗?] .*SIGKILL)/,
   'metrics.prom': /^# HELP no502_/,
   '{report,certificate}.html': page,
 };

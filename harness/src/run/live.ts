@@ -11,6 +11,23 @@ import type { ClusterPool } from './cluster-pool.ts';
 
 export const liveKind = (name: string): string | undefined => kindNamed(/^(.*?)\//.exec(name)?.[1] ?? '');
 
+export async function liveNamespace(
+  options: ParsedScenario['target'],
+  clusters: ClusterPool,
+): Promise<{ cluster: Cluster; namespace: string }> {
+  const cluster = clusters.context && (await clusters.existing());
+  if (!cluster)
+    throw new InputError(
+      `${options.live ?? options.watch.join(' ')} names a live workload, which needs --context NAME. no502 never uses the current context.`,
+    );
+  if (options.with.length > 0 || Object.keys(options.images).length > 0)
+    throw new InputError('A live workload is tested among what runs there: --image and --with are for manifests.');
+  return {
+    cluster,
+    namespace: options.namespace ?? cluster.api.config.getContextObject(cluster.name)?.namespace ?? 'default',
+  };
+}
+
 /** A running workload and what surrounds it, as manifests. */
 export async function readLive(
   options: ParsedScenario['target'],
@@ -21,16 +38,8 @@ export async function readLive(
     throw new InputError(
       `${options.live} is not a workload. Name it as deployment/NAME, statefulset/NAME or daemonset/NAME.`,
     );
-  if (!clusters.context)
-    throw new InputError(
-      `${options.live} names a live workload, which needs --context NAME. no502 never uses the current context.`,
-    );
-  if (options.with.length > 0 || Object.keys(options.images).length > 0) {
-    throw new InputError('A live workload is tested among what runs there: --image and --with are for manifests.');
-  }
-  const cluster = (await clusters.existing())!;
+  const { cluster, namespace } = await liveNamespace(options, clusters);
   const { api } = cluster;
-  const namespace = options.namespace ?? api.config.getContextObject(clusters.context)!.namespace ?? 'default';
   const resource = `${kind.toLowerCase()}s.apps`;
   await requirePermissions(cluster, namespace, [
     ...basicPermissions,
@@ -57,6 +66,7 @@ export async function readLive(
 }
 
 const controllers = [
+  ['v1', 'Service'],
   ['apps/v1', 'Deployment'],
   ['apps/v1', 'ReplicaSet'],
   ['apps/v1', 'StatefulSet'],
@@ -66,7 +76,7 @@ const controllers = [
 ] as const;
 
 /** What could take the agent's pod for one of its own. */
-export async function readControllers(cluster: Cluster, namespace: string): Promise<KubeObject[]> {
+export async function readSelectors(cluster: Cluster, namespace: string): Promise<KubeObject[]> {
   const permissions = controllers.map(
     ([apiVersion, kind]): Permission => `list ${[pluralOf(kind), groupOf({ apiVersion })].filter(Boolean).join('.')}`,
   );
@@ -79,7 +89,7 @@ export async function readControllers(cluster: Cluster, namespace: string): Prom
 const pluralOf = (kind: string): string => kind.toLowerCase().replace(/s$/, 'se') + 's';
 
 /** With no permission to read them, there are none. */
-async function list(api: Api, namespace: string, apiVersion: string, kind: string): Promise<KubeObject[]> {
+export async function list(api: Api, namespace: string, apiVersion: string, kind: string): Promise<KubeObject[]> {
   const path = `${apiVersion === 'v1' ? '/api' : '/apis'}/${apiVersion}/namespaces/${namespace}/${pluralOf(kind)}`;
   const items = await api.list<KubeObject>(path).catch(ignoring(403, 404));
   return (items ?? []).map((item) => ({ ...item, apiVersion, kind }));

@@ -1,65 +1,111 @@
-import type { V1Pod } from '@kubernetes/client-node';
-import { obstacleOfEvent, obstacleOfPod } from '../cluster/observe/obstacles.ts';
-import { ClusterWatcher } from '../cluster/observe/cluster-watcher.ts';
-import { dependencyRecorder } from '../cluster/observe/dependencies.ts';
+import type { CoreV1Event, V1Pod } from '@kubernetes/client-node';
 import { runLabel } from '../cluster/api/owner.ts';
-import type { RunContext } from './context.ts';
+import { watchNamespace, type Listener } from '../cluster/observe/cluster-watcher.ts';
+import { dependencyRecorder } from '../cluster/observe/dependencies.ts';
+import { followExits } from '../cluster/observe/exit-times.ts';
+import { obstacleOfEvent, obstacleOfPod, type Obstacle } from '../cluster/observe/obstacles.ts';
+import { WorkloadRecorder } from '../cluster/observe/workload-recorder.ts';
+import type { ApplicationContext, RunContext } from './context.ts';
+import { isLive } from './prepared.ts';
 
 /** The scheduler may need a moment, or room that a terminating pod still holds. */
 const obstacleMs = 2000;
 
-/** Starts the watches, and halts the run when the environment keeps one of its pods from starting. */
-export async function observe({
-  prepared,
-  cluster,
-  workload,
-  timeline,
-  lifetime,
-}: RunContext): Promise<ClusterWatcher> {
-  const { scenario, target, runId } = prepared;
-  const live = scenario.target.live !== undefined;
-  const owns = (pod: V1Pod): boolean => workload.owns(pod);
-  const service = target.service?.manifest.object.metadata.name;
-  const watcher = new ClusterWatcher(
-    cluster,
-    { namespace: workload.namespace, owns, service, knowsSecrets: !live },
-    timeline,
-    lifetime,
+export function recorderOf({ prepared, cluster, workload, members, timeline, lifetime }: RunContext): WorkloadRecorder {
+  const options = { namespace: workload.namespace, ports: members.ports, knowsSecrets: !isLive(prepared.scenario) };
+  return new WorkloadRecorder(cluster, options, timeline, lifetime);
+}
+
+/** Starts the watches that feed each workload's recorder. */
+export async function observe(
+  application: ApplicationContext,
+  observed: { run: RunContext; recorder: WorkloadRecorder }[],
+): Promise<void> {
+  const { cluster, lifetime } = application;
+  for (const node of cluster.nodes)
+    followExits(node, (id, at) => observed.forEach(({ recorder }) => recorder.exit(id, at)), lifetime).catch(() => {});
+  const namespaces = Map.groupBy(observed, ({ run }) => run.workload.namespace);
+  await Promise.all(
+    [...namespaces].map(([namespace, own]) =>
+      watchNamespace(
+        cluster,
+        namespace,
+        own.map(({ run, recorder }) => listenerOf(run, recorder, application)),
+        lifetime,
+      ),
+    ),
   );
-  const halt = (reason: string): void => timeline.record('halt', { why: 'environment', reason });
-  const obstacles = new Map<string, { reason: string; since: number }>();
+}
+
+function listenerOf(run: RunContext, recorder: WorkloadRecorder, { runs }: ApplicationContext): Listener {
+  const { prepared, members, timeline } = run;
+  const obstacles = obstacleWatch(run);
   const recordDependency = dependencyRecorder(timeline);
-  const ours = new Set<string>();
-  const terminating = new Set<string>();
+  const present = new Map<string | undefined, V1Pod>();
+
+  function pod(object: V1Pod, gone: boolean): void {
+    const { uid, labels, ownerReferences } = object.metadata ?? {};
+    if (gone) present.delete(uid);
+    else present.set(uid, object);
+    const standing = members.standingOf(object);
+    if (standing) recorder.pod(object, gone, standing);
+    else {
+      const isJob = ownerReferences?.some(({ kind }) => kind === 'Job');
+      const isRuns = labels?.[runLabel] === prepared.runId || !(isLive(prepared.scenario) || isJob);
+      if (!isRuns || runs.some((other) => other.members.standingOf(object))) return;
+      // The agents are the only pods of a run that nothing owns.
+      if (ownerReferences && !isJob) recordDependency(object);
+    }
+    obstacles.pod(object, gone);
+  }
+
+  return {
+    recording: timeline,
+    services: members.ports.services,
+    pod,
+    slice: (slice, gone) => recorder.slice(slice, gone),
+    event(event) {
+      recorder.event(event);
+      obstacles.event(event);
+    },
+    service:
+      members.followService &&
+      ((service, gone) => members.followService?.(service, gone) && present.forEach((each) => pod(each, false))),
+  };
+}
+
+/** Halts the run when the environment keeps one of its pods from starting. */
+function obstacleWatch({ prepared, cluster, workload, timeline, lifetime }: RunContext) {
+  const halt = (reason: string): void => timeline.record('halt', { why: 'environment', reason });
+  const lasting = new Map<string, { reason: string; since: number }>();
+  const [ours, terminating] = [new Set<string>(), new Set<string>()];
+  // A watched deploy is the user's own, and must be seen to its end whatever it runs into.
+  const mayPass = ({ mayPass: passes }: Obstacle): boolean =>
+    passes || (prepared.scenario.target.watch.length > 0 && timeline.last('fault') !== undefined);
 
   const timer = setInterval(() => {
-    for (const obstacle of obstacles.values()) if (terminating.size > 0) obstacle.since = timeline.now();
-    const lasting = obstacles.values().find(({ since }) => timeline.now() - since > obstacleMs);
-    if (lasting && !timeline.last('halt')) halt(lasting.reason);
+    for (const obstacle of lasting.values()) if (terminating.size > 0) obstacle.since = timeline.now();
+    const overdue = lasting.values().find(({ since }) => timeline.now() - since > obstacleMs);
+    if (overdue && !timeline.last('halt')) halt(overdue.reason);
   }, 200);
   lifetime.addEventListener('abort', () => clearInterval(timer));
 
-  await watcher.start({
-    pod(pod, gone) {
-      const { uid = '', labels, ownerReferences, deletionTimestamp } = pod.metadata!;
-      const isJob = ownerReferences?.some(({ kind }) => kind === 'Job');
-      if (!owns(pod) && labels?.[runLabel] !== runId && (live || isJob)) return;
+  return {
+    pod(pod: V1Pod, gone: boolean): void {
+      const { uid = '', deletionTimestamp } = pod.metadata ?? {};
       ours.add(uid);
-      // The agents are the only pods of a run that nothing owns.
-      if (!owns(pod) && ownerReferences && !isJob) recordDependency(pod);
       terminating[deletionTimestamp && !gone ? 'add' : 'delete'](uid);
       const found = gone ? undefined : obstacleOfPod(pod, !cluster.own && cluster.nodes.length === 0);
-      if (found?.mayPass) timeline.record('obstacle', { reason: found.reason });
-      if (!found || found.mayPass) obstacles.delete(uid);
-      else obstacles.set(uid, { reason: found.reason, since: obstacles.get(uid)?.since ?? timeline.now() });
+      if (found && mayPass(found)) timeline.record('obstacle', { reason: found.reason });
+      if (!found || mayPass(found)) lasting.delete(uid);
+      else lasting.set(uid, { reason: found.reason, since: lasting.get(uid)?.since ?? timeline.now() });
     },
-    event(event) {
+    event(event: CoreV1Event): void {
       const { uid = '', kind, name = '' } = event.involvedObject;
       const isOurs = ours.has(uid) || (kind !== 'Pod' && `${name}-`.startsWith(`${workload.name}-`));
       const found = isOurs ? obstacleOfEvent(event) : undefined;
-      if (found?.mayPass) timeline.record('obstacle', { reason: found.reason });
+      if (found && mayPass(found)) timeline.record('obstacle', { reason: found.reason });
       else if (found) halt(found.reason);
     },
-  });
-  return watcher;
+  };
 }

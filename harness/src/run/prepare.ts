@@ -1,184 +1,157 @@
-import { isAbsolute, relative } from 'node:path';
-import { suitsBulk } from '../../wire/plan.ts';
-import { applyChanges } from '../manifests/edit/apply-change.ts';
-import type { Change } from '../manifests/edit/change.ts';
-import { fitForKind } from '../manifests/edit/fit.ts';
-import { nameOnNode } from '../cluster/provision/images.ts';
 import { newRunId } from '../cluster/api/owner.ts';
 import { lint } from '../lint/index.ts';
-import { agentImages } from '../traffic/agent-pod.ts';
-import { draftRequests, givenRate, type Draft } from '../traffic/requests.ts';
-import { defaultRate } from '../traffic/warm-up.ts';
-import { keepHarmless } from '../cluster/deploy/harmless.ts';
-import { policiesForAgent, refuseSelectedAgent } from '../traffic/admit-agent.ts';
-import { valueAt } from '../manifests/fields.ts';
-import { isPatch, titleOf } from '../manifests/kinds.ts';
+import { callsIn } from '../manifests/application/calls.ts';
+import { belongsTo } from '../manifests/application/release.ts';
+import { applyChanges } from '../manifests/edit/apply-change.ts';
+import type { Change } from '../manifests/edit/change.ts';
 import { applyPatch } from '../manifests/edit/patch.ts';
-import { containersOf, podSpecOf } from '../manifests/pods.ts';
-import { readManifests } from '../manifests/read/read.ts';
-import { findTarget } from '../manifests/target/target.ts';
-import { lagPresets } from '../manifests/lag.ts';
+import { isPatch } from '../manifests/kinds.ts';
+import { labelOf, shortNameOf, workloadNamed } from '../manifests/target/names.ts';
+import { targetOf, workloadsOf } from '../manifests/target/target.ts';
 import type { Manifest, Target, Workload } from '../manifests/types.ts';
+import { hasRelease } from '../scenario/parse.ts';
 import type { ParsedScenario } from '../scenario/schema.ts';
-import { InputError } from '../support/errors.ts';
-import { stockImageSwaps } from '../support/images.ts';
-import { readControllers, readLive } from './live.ts';
-import { redactor } from './redact.ts';
-import { inManifests, inScenario } from './secrets.ts';
-import { refuseEmptyServices, refuseMissing, refuseUntestable } from './refusals.ts';
-import { sampleSwaps } from './sample-images.ts';
+import { assign, labelFaults } from './assign.ts';
+import { chooseWorkloads } from './choose.ts';
 import type { ClusterPool } from './cluster-pool.ts';
+import { fitToCluster, imageNamer } from './fit.ts';
+import { leavingOut, oldVersionName, readDependencies, readInput, readOldVersion } from './input.ts';
+import { readLive } from './live.ts';
+import { lagNotes, prepareLoad } from './prepare-load.ts';
+import { changesOf, predecessorOf } from './prepare-release.ts';
+import { prepareWatch } from './prepare-watch.ts';
+import type { PreparedScenario, PreparedWorkload } from './prepared.ts';
+import { SecretKeeper } from './redact.ts';
+import { refuseAgentLabels, refuseEmptyServices, refuseMismatch, refuseMissing, refuseUntestable } from './refusals.ts';
+import { inManifests, inScenario } from './secrets.ts';
 
-/** A scenario with its manifests read and checked: all that can be known before a cluster starts. */
-export interface PreparedScenario {
-  name: string;
-  runId: string;
-  scenario: ParsedScenario;
-  /** For objects that name none. */
-  namespace: string;
-  target: Target;
-  /** As they were written, with the scenario's patch. */
-  written: Manifest[];
-  /** As they are to be created; none for a live workload. */
-  manifests: Manifest[];
-  dependencies: Manifest[];
-  /** What Docker must have. */
-  images: string[];
-  /** The name by which the cluster knows an image. */
-  imageName(this: void, image: string): string;
-  requests: Draft[];
-  /** The rate that the scenario sets. Without one, the run takes `mostRate` or what the service can hold. */
-  rate: number | undefined;
-  mostRate: number;
-  lagMs: number;
-  notes: string[];
-  redact(this: void, text: string): string;
-}
+/** By the workload's label. */
+export type Changes = ReadonlyMap<string, Change[]>;
 
-const defaultLagMs = 4000;
-
-const shortPath = (path: string): string =>
-  isAbsolute(path) && !relative('.', path).startsWith('..') ? relative('.', path) || '.' : path;
-
-export const readInput = (
-  { manifests, values, set }: ParsedScenario['target'],
-  namespace: string,
-): Promise<Manifest[]> => readManifests(manifests.map(shortPath), { values, set, namespace });
-
-/** `changes` are made to the manifests as they are read. */
+/** Reads and checks a scenario's input. `changes` are made to the manifests as they are read. */
 export async function prepareScenario(
-  scenario: ParsedScenario,
+  given: ParsedScenario,
   clusters: ClusterPool,
-  changes: Change[] = [],
+  changes: Changes = new Map(),
 ): Promise<PreparedScenario> {
-  const { target: options, faults } = scenario;
+  refuseMismatch(given, clusters);
+  if (given.target.watch.length > 0) return prepareWatch(given, clusters);
+  const { target: options } = given;
   const runId = newRunId();
   const live = options.live === undefined ? undefined : await readLive(options, clusters);
-  if (!live && options.namespace)
-    throw new InputError('--namespace is for a live workload. Manifests get a namespace of their own.');
   const namespace = live?.namespace ?? `no502-${runId}`;
-  const read = live?.manifests ?? (await readInput(options, namespace));
-  const dependencies = options.with.length > 0 ? await readManifests(options.with.map(shortPath), { namespace }) : [];
-  const given = read.filter(
-    (manifest) =>
-      !isPatch(manifest) &&
-      !dependencies.some(({ object }) => JSON.stringify(object) === JSON.stringify(manifest.object)),
+  const [read, dependencies] = [
+    live?.manifests ?? (await readInput(options, namespace)),
+    await readDependencies(options, namespace),
+  ];
+  const absent = leavingOut(options.without, read);
+  const own = (manifests: Manifest[]): Manifest[] =>
+    absent
+      .without(manifests)
+      .filter(({ object }) => !dependencies.some((each) => JSON.stringify(each.object) === JSON.stringify(object)));
+  const old = hasRelease(options)
+    ? own(await readOldVersion(options, namespace)).filter((each) => !isPatch(each))
+    : undefined;
+
+  const input = own(read);
+  const { tested: chosen, leftOut } = chooseWorkloads(given, input);
+  const scenario = { ...given, faults: labelFaults(given.faults, chosen, input) };
+  const assignmentOf = assign(scenario, chosen, input);
+  const assignments = chosen.map((each) => ({ ...assignmentOf(each), label: labelOf(each, workloadsOf(input)) }));
+  const patched = input
+    .filter((each) => !isPatch(each))
+    .map((each) => {
+      const patch = assignments[chosen.indexOf(each as Manifest<Workload>)]?.scenario.target.patch;
+      return patch ? { ...each, object: applyPatch(each.object, patch) } : each;
+    });
+  const written = withChanges(changes, patched);
+
+  const all = workloadsOf(written);
+  const calls = chosen.length > 1 ? callsIn(written) : undefined;
+  const { swapped, imageName } = imageNamer(scenario, all, clusters);
+  const secrets = new SecretKeeper([
+    ...inManifests([...dependencies, ...written, ...(old ?? [])]),
+    ...inScenario(scenario),
+  ]);
+  const common = { runId, namespace, secrets, imageName };
+  const { findings } = lint(written, scenario.lag);
+
+  const workloads: PreparedWorkload[] = [];
+  for (const assignment of assignments) {
+    const { scenario: ownScenario, label, takes, isBystander } = assignment;
+    const workload = workloadNamed(label, all, '');
+    const target = withOptions(targetOf(workload, written, ownScenario.target), ownScenario);
+    if (chosen.length === 1 || target.servesUsers)
+      refuseEmptyServices(ownScenario, target, [...dependencies, ...written]);
+    refuseUntestable(ownScenario, target, isBystander);
+    if (scenario.exitsOnly) withoutTraffic(target);
+    const before = old && predecessorOf(target, written, old);
+    const initial = old ? before && withOptions(targetOf(before, old, ownScenario.target), ownScenario) : target;
+    if (initial && !target.service) withoutTraffic(initial);
+    const load = await prepareLoad(assignment, initial ?? target, chosen.length);
+    const name = shortNameOf(workload, all);
+    workloads.push({
+      ...common,
+      ...load,
+      name:
+        chosen.length === 1
+          ? (scenario.name ?? workload.object.metadata.name)
+          : [scenario.name, name].filter(Boolean).join(': '),
+      label,
+      scenario: ownScenario,
+      target,
+      initial,
+      changes: old && changesOf(workload, before, written, old),
+      takes,
+      calls: (calls?.get(workload) ?? [])
+        .map((callee) => labelOf(callee, all))
+        .filter((each) => assignments.some((other) => other.label === each)),
+      notes: [
+        ...(target.autoscalers.length > 0 && !live
+          ? [`The autoscaler was left out, and the replicas held at ${target.replicas}.`]
+          : []),
+        ...lagNotes(load),
+        ...findings
+          .filter((finding) => finding.workload === workload.object.metadata.name)
+          .map(({ rule, file, line, message }) => `lint ${rule} (${file}:${line}): ${message}`),
+      ],
+    });
+  }
+
+  if (!clusters.context) for (const version of [written, old ?? []]) refuseMissing([...dependencies, ...version]);
+  await refuseAgentLabels(scenario, [...dependencies, ...written], namespace, clusters);
+  const fitted = fitToCluster(
+    { ...common, scenario, workloads, swapped },
+    { new: live ? [] : written, old: old ?? [], dependencies },
+    clusters,
+  );
+  workloads[0]?.notes.unshift(...fitted.notes);
+  return {
+    ...common,
+    name: scenario.name ?? (workloads.length === 1 ? (workloads[0]?.name ?? '') : `${workloads.length} workloads`),
+    scenario,
+    workloads: workloads as PreparedScenario['workloads'],
+    leftOut: [...leftOut, ...absent.leftOut],
+    written,
+    manifests: old ? fitted.old.filter((each) => belongsTo('install', each)) : fitted.new,
+    dependencies: fitted.dependencies,
+    release: old && { old: fitted.old, new: fitted.new, from: oldVersionName(options) },
+    images: fitted.images,
+  };
+}
+
+/** Copies of the manifests, in their order. */
+export const withChanges = (changes: Changes, manifests: Manifest[]): Manifest[] =>
+  [...changes].reduce(
+    (changed, [label, own]) => applyChanges(own, workloadNamed(label, workloadsOf(changed), ''), changed),
+    manifests,
   );
 
-  const choice = { ...options, workload: options.live ?? options.workload };
-  const { workload } = findTarget([...given, ...read.filter(isPatch)], choice);
-  const patched = { ...workload, object: applyPatch(workload.object, options.patch ?? {}) };
-  const written = applyChanges(changes, patched, given.with(given.indexOf(workload), patched));
-  const target = findTarget(written, choice);
-  if (target.serving && options.https !== undefined) target.serving.tls = options.https;
-  if (target.replicas !== undefined) target.replicas = options.replicas ?? target.replicas;
-  refuseEmptyServices(scenario, target, [...dependencies, ...written]);
-  refuseUntestable(scenario, target, clusters);
-  if (scenario.exitsOnly) Object.assign(target, { service: undefined, otherPorts: [], portsLeftOut: [] });
-  if (!clusters.context) refuseMissing([...dependencies, ...written]);
-
-  const swaps = { ...stockImageSwaps(), ...sampleSwaps(workload.file), ...options.images };
-  const swapped = (image: string): string => (Object.hasOwn(swaps, image) ? swaps[image]! : image);
-  const imageName = (image: string): string => (clusters.context ? swapped(image) : nameOnNode(swapped(image)));
-  const wanted = live ? [] : written.filter((manifest) => !target.autoscalers.includes(manifest));
-  const allowed = (manifests: Manifest[]) =>
-    clusters.context ? keepHarmless(manifests, namespace) : { kept: manifests, skipped: [] };
-  const [own, others] = [allowed(wanted), allowed(dependencies)];
-  const applied = [...own.kept, ...policiesForAgent([...others.kept, ...own.kept], runId)];
-  const skipped = [...others.skipped, ...own.skipped].map(({ object }) => titleOf(object));
-  const { labels, patch } = scenario.agents;
-  if (Object.keys(labels).length > 0 || valueAt(patch, ['metadata', 'labels'])) {
-    const controllers = live ? await readControllers((await clusters.existing())!, namespace) : [];
-    refuseSelectedAgent(scenario.agents, [
-      ...[...dependencies, ...written].map(({ object }) => object),
-      ...controllers,
-    ]);
-  }
-  const named = [...imagesIn([...others.kept, ...applied]), ...faults.flatMap(({ images = [] }) => images)];
-  const unused = Object.keys(options.images).find((image) => !named.includes(image));
-  if (unused)
-    throw new InputError(`--image names ${unused}, and the manifests have only: ${[...new Set(named)].join(', ')}.`);
-
-  const forCluster = (manifest: Manifest): Manifest => {
-    const object = structuredClone(manifest.object);
-    if (manifest === target.workload) Object.assign((object as Workload).spec, { replicas: target.replicas });
-    for (const container of containersOf(podSpecOf(object) ?? {})) {
-      container.image &&= imageName(container.image);
-      if (!clusters.context) fitForKind(container);
-    }
-    return { ...manifest, object };
-  };
-  const requests = await draftRequests(scenario, target);
-  if (scenario.load > 0 && !requests.some(suitsBulk)) {
-    throw new InputError(
-      '--load needs an HTTP/1.1 GET, POST, PUT, PATCH, DELETE or OPTIONS in the traffic: autocannon sends nothing else.',
-    );
-  }
-  return {
-    name: scenario.name ?? workload.object.metadata.name,
-    runId,
-    scenario,
-    namespace,
-    target,
-    written,
-    manifests: applied.map(forCluster),
-    dependencies: others.kept.map(forCluster),
-    images: [...new Set([...named, ...agentImages(scenario.agents)].map(swapped))],
-    imageName,
-    requests,
-    rate: givenRate(scenario),
-    mostRate: defaultRate,
-    lagMs: scenario.lag ?? (target.lagPreset ? lagPresets[target.lagPreset] * 1000 : defaultLagMs),
-    notes: [
-      ...(skipped.length > 0
-        ? [`Skipped, since they could affect the rest of the cluster: ${skipped.join(', ')}.`]
-        : []),
-      ...notesOn(scenario, target, written),
-    ],
-    redact: redactor([...inManifests([...dependencies, ...written]), ...inScenario(scenario)]),
-  };
+function withOptions(target: Target, { target: { https, replicas } }: ParsedScenario): Target {
+  if (target.serving && https !== undefined) target.serving.tls = https;
+  if (target.replicas !== undefined) target.replicas = replicas ?? target.replicas;
+  return target;
 }
 
-/** A CronJob's image is left out: it does not run, and may be out of reach. */
-const imagesIn = (manifests: Manifest[]): string[] =>
-  manifests
-    .filter(({ object }) => object.kind !== 'CronJob')
-    .flatMap(({ object }) => containersOf(podSpecOf(object) ?? {}))
-    .flatMap(({ image }) => image ?? []);
-
-function notesOn(
-  { lag, target: options }: ParsedScenario,
-  { workload, autoscalers, replicas, lagPreset }: Target,
-  written: Manifest[],
-): string[] {
-  const findings = lint(written, lag).findings.filter((finding) => finding.workload === workload.object.metadata.name);
-  return [
-    ...(autoscalers.length > 0 && !options.live
-      ? [`The autoscaler was left out, and the replicas held at ${replicas}.`]
-      : []),
-    ...(lag === undefined && lagPreset
-      ? [`The manifests imply the lag preset ${lagPreset}, which is from users' public reports.`]
-      : []),
-    ...findings.map(({ rule, file, line, message }) => `lint ${rule} (${file}:${line}): ${message}`),
-  ];
-}
+const withoutTraffic = (target: Target): void =>
+  void Object.assign(target, { service: undefined, otherPorts: [], portsLeftOut: [] });

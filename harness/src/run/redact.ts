@@ -28,10 +28,27 @@ export function redactor(secrets: string[]): (text: string) => string {
       .join(hidden);
 }
 
+/** The secrets of a run, to which a login adds more. */
+export class SecretKeeper {
+  readonly #secrets: string[];
+  #redact: ((text: string) => string) | undefined;
+
+  constructor(secrets: string[]) {
+    this.#secrets = secrets;
+  }
+
+  add(secrets: string[]): void {
+    this.#secrets.push(...secrets);
+    this.#redact = undefined;
+  }
+
+  redact = (text: string): string => (this.#redact ??= redactor(this.#secrets))(text);
+}
+
 /** For each flag whose value may be secret, the part of it that is left out. */
 const secretParts: [flag: RegExp, part: RegExp][] = [
   [/^(--header|-H)$/, /(?<=^[^:]*: ?)[^ ].*/s],
-  [/^(--set|--env|-e)$/, /(?<==).*/s],
+  [/^(--set(-\w+)?|--from-set|--env|-e)$/, /(?<==).*/s],
   [/^--body$/, /^[^@].*/s],
   [/^(--path|--url)$/, /(?<=\?).*|(?<=:\/\/)[^/]*(?=@)/gs],
 ];

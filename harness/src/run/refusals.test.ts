@@ -54,7 +54,7 @@ test.for([
   ["a Service for another kind's pods", [workload(), misspelt, rollout], {}, false],
   ['a Service for a part that is switched off', [...api, misspelt], {}, true],
 ])('%s is taken', async ([, objects, fields, hasService]) => {
-  expect((await prepare(objects, fields)).target.service !== undefined).toBe(hasService);
+  expect((await prepare(objects, fields)).workloads[0].target.service !== undefined).toBe(hasService);
 });
 
 test('no scenario is no pass', async () => {

@@ -11,11 +11,13 @@ const longestRestMs = 15_000;
 /** A little above the longest lag that has been reported of an ingress. */
 const longestIngressLagMs = 75_000;
 const recoveredMs = 2000;
+const longestRecoveryMs = 8000;
 
 /** Goes on recording once the faults are over: until new pods have stayed up, and rare failures have had time to recur. */
 export async function watchAtRest(run: RunContext): Promise<void> {
   await awaitIngress(run);
   await awaitRecurrence(run);
+  await awaitRecovery(run);
   const { timeline, signal } = run;
   const youngestAt = largest(
     timeline.pods
@@ -25,6 +27,21 @@ export async function watchAtRest(run: RunContext): Promise<void> {
   );
   await timeline.until(() => timeline.now() >= youngestAt + tolerances.stayUpMs, Infinity, signal);
   if (timeline.pods.all().some((pod) => isCurrent(pod) && !pod.state.ready)) await awaitPods(run);
+}
+
+/** A caller of another workload, or a pod that a release has changed things for, may be broken for good. */
+async function awaitRecovery({ timeline, prepared, signal }: RunContext): Promise<void> {
+  if (prepared.among === 1 && !timeline.last('released')) return;
+  const settledAt = timeline.last('settled')?.at ?? 0;
+  const lastFailedAt = (): number =>
+    largest(
+      timeline
+        .all('failed')
+        .slice(-50)
+        .map(({ at, ms }) => at + ms),
+    );
+  if (lastFailedAt() > settledAt)
+    await timeline.until(() => timeline.now() - lastFailedAt() > recoveredMs, longestRecoveryMs, signal);
 }
 
 /** Only by waiting for it can an ingress with a long lag be told from one that never recovers. */

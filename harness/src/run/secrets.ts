@@ -84,14 +84,17 @@ export const inManifests = (manifests: Manifest[]): string[] =>
     return [...encoded, ...[...decoded, ...Object.values(stringData ?? {}).map(String)].flatMap(whole)];
   });
 
-export const inScenario = ({ traffic, ledger, url, target, secrets }: ParsedScenario): string[] => [
+export const inScenario = ({ traffic, ledger, login, url, target, secrets, faults }: ParsedScenario): string[] => [
   ...secrets.flatMap(whole),
-  ...[...traffic, ...(ledger ? [ledger.write] : [])].flatMap(({ headers, path, body }) => [
-    ...Object.values(headers).flatMap(inHeader),
-    ...amongSettings([
-      ['', path],
-      ['', body],
+  ...faults.flatMap(({ command = [] }) => inCommand(command)),
+  ...[...traffic, ledger?.write, login]
+    .filter((each) => typeof each === 'object')
+    .flatMap(({ headers, path, body }) => [
+      ...Object.values(headers).flatMap(inHeader),
+      ...amongSettings([
+        ['', path],
+        ['', body],
+      ]),
     ]),
-  ]),
-  ...amongSettings([url, ...target.set].map((value) => ['', value])),
+  ...amongSettings([url, login?.url, ...target.set, ...target.fromSet].map((value) => ['', value])),
 ];

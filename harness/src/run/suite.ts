@@ -1,4 +1,5 @@
-import { judge } from '../result/judge.ts';
+import { rmSync } from 'node:fs';
+import { judgeAll } from '../result/judge.ts';
 import { resultOf, type Result } from '../result/result.ts';
 import { writeReports } from '../report/files.ts';
 import { parseScenario } from '../scenario/parse.ts';
@@ -8,17 +9,20 @@ import { version } from '../support/package.ts';
 import { inParallel } from '../support/parallel.ts';
 import { shellWord } from '../support/text.ts';
 import { format } from '../timeline/entries.ts';
+import type { Redact } from '../timeline/free-text.ts';
 import { storeAsRecorded } from '../timeline/store.ts';
 import { Recording, type Timeline } from '../timeline/timeline.ts';
 import { makeRunFolder, timelineFile } from './folder.ts';
 import { withoutSecrets } from './redact.ts';
 import { recordScenario } from './scenario.ts';
 import { ClusterPool } from './cluster-pool.ts';
-import { prepareScenario, type PreparedScenario } from './prepare.ts';
+import { prepareScenario } from './prepare.ts';
+import type { PreparedScenario } from './prepared.ts';
 
-/** Follows one scenario while it runs. It is disposed of when the scenario ends. */
+/** Follows one workload while it runs. It is disposed of when the scenario ends. */
 export interface Follower extends Disposable {
-  step(this: void, text: string): void;
+  /** Of a scenario with several workloads, one follower is given its name as `speaker`, and the others an empty one. */
+  step(this: void, text: string, speaker?: string): void;
 }
 
 export interface RunOptions {
@@ -67,24 +71,42 @@ export async function prepareAll(scenarios: ParsedScenario[], clusters: ClusterP
   return preparedScenarios;
 }
 
-/** Makes a timeline that is stored as it is recorded, and gives it to `record`. */
-export async function recordStored(
-  { name, redact }: Pick<PreparedScenario, 'name' | 'redact'>,
-  file: string,
+interface Stored {
+  name: string;
+  file: string;
+}
+
+/** Makes a timeline for each workload of a scenario, stored as it is recorded, and gives them to `record`. */
+export async function recordStored<Each extends Stored>(
+  { name: speaker, redact, runId }: { name: string; redact: Redact; runId?: string },
+  workloads: Each[],
   { args, follow }: RunOptions,
-  record: (timeline: Recording, report: (step: string) => void) => Promise<void>,
-): Promise<Timeline> {
-  const timeline = new Recording(redact);
-  using _store = storeAsRecorded(timeline, file);
-  using follower = follow?.(name, timeline);
+  record: (recorded: (Each & { timeline: Recording })[], report: (step: string) => void) => Promise<void>,
+): Promise<Timeline[]> {
   const command = args && ['no502', ...withoutSecrets(args).map(redact)].map(shellWord).join(' ');
-  timeline.record('run', { format, name, startedAt: timeline.startedAt.toISOString(), version, command });
-  await record(timeline, follower?.step ?? (() => {}));
-  return timeline;
+  const [clock, application] = [new Recording(), workloads.length > 1 ? runId : undefined];
+  const recorded = workloads.map((workload) => ({ ...workload, timeline: new Recording(redact, clock) }));
+  {
+    using stack = new DisposableStack();
+    const followers = recorded.map(({ name, file, timeline }) => {
+      stack.use(storeAsRecorded(timeline, file));
+      const follower = stack.use(follow?.(name, timeline));
+      timeline.record('run', { format, name, application, startedAt: clock.startedAt.toISOString(), version, command });
+      return follower;
+    });
+    await record(recorded, (step) =>
+      followers.forEach((follower, index) => follower?.step(step, index === 0 ? speaker : '')),
+    );
+  }
+  const { untested = [], tested = [] } = Object.groupBy(recorded, ({ timeline }) =>
+    timeline.all('halt')[0]?.why === 'untestable' ? 'untested' : 'tested',
+  );
+  for (const { file } of untested) rmSync(file);
+  return tested.map(({ timeline }) => timeline);
 }
 
 export async function conclude(timelines: Timeline[], folder: string): Promise<Run> {
-  const result = resultOf(timelines.map(judge));
+  const result = resultOf(judgeAll(timelines));
   return { result, folder, timelines, unwritten: await writeReports(folder, result, timelines) };
 }
 
@@ -100,13 +122,18 @@ export async function runPrepared(
     preparedScenarios.length === 1 ? preparedScenarios[0]!.name : `${preparedScenarios.length}-scenarios`,
   );
   const alone = preparedScenarios.length === 1 && !more;
-  const timelines = await inParallel(preparedScenarios, options.jobs ?? 1, (prepared, index) =>
+  const all = preparedScenarios.flatMap(({ workloads }) => workloads);
+  const timelines = await inParallel(preparedScenarios, options.jobs ?? 1, (prepared) =>
     recordStored(
-      prepared,
-      timelineFile(folder, prepared.name, index, preparedScenarios.length),
+      { ...prepared, redact: prepared.secrets.redact },
+      prepared.workloads.map((workload) => ({
+        workload,
+        name: workload.name,
+        file: timelineFile(folder, workload.name, all.indexOf(workload), all.length),
+      })),
       options,
-      (timeline, report) => recordScenario(prepared, clusters, timeline, { report, alone }),
+      (recorded, report) => recordScenario(prepared, clusters, recorded, { report, alone }),
     ),
   );
-  return conclude(timelines, folder);
+  return conclude(timelines.flat(), folder);
 }

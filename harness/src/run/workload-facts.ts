@@ -3,9 +3,51 @@ import { containerPath, runningContainers } from '../manifests/pods.ts';
 import { minimumField } from '../manifests/target/replicas.ts';
 import type { Target } from '../manifests/types.ts';
 import type { WorkloadFacts } from '../timeline/entries.ts';
+import type { Recording } from '../timeline/timeline.ts';
+import type { PreparedScenario, PreparedWorkload } from './prepared.ts';
 
-/** What the checks need to know of the workload. */
-export function workloadFacts(target: Target): WorkloadFacts {
+/** Records what the checks need to know of one workload and of the scenario. */
+export function recordPlan(
+  prepared: PreparedWorkload,
+  { workloads, leftOut, release }: PreparedScenario,
+  timeline: Recording,
+): void {
+  const { scenario, target, initial, lagMs, notes } = prepared;
+  const { shutdown: shutdownMs, headroom: headroomMs, p99: p99Ms } = scenario.limits;
+  const facts = workloadFacts(target);
+  const behind = `the workload behind Service ${facts.name}`;
+  const calls = workloads
+    .filter(({ label }) => prepared.calls.includes(label))
+    .map((each) => each.target.workload.object.metadata.name);
+  timeline.record('workload', {
+    ...facts,
+    hasService: initial?.service !== undefined,
+    service: initial?.service?.manifest.object.metadata.name,
+    exitsOnly: scenario.exitsOnly || undefined,
+    isAdded: initial ? undefined : true,
+    calls: calls.length > 0 ? calls : undefined,
+    ...(scenario.target.watch.length > 0
+      ? {
+          type: 'Service',
+          strategy: '',
+          minReadySeconds: undefined,
+          places: { spec: behind, pod: `the pod template of ${behind}`, containers: {} },
+        }
+      : { standsFor: target.workload.standsFor }),
+  });
+  timeline.record('settings', {
+    lagMs,
+    limits: { shutdownMs, headroomMs, p99Ms },
+    allowedExitCodes: scenario.allowExitCodes,
+    expect: scenario.expect?.cause,
+    from: release?.from,
+  });
+  for (const port of initial?.portsLeftOut ?? []) timeline.record('portLeftOut', port);
+  for (const workload of leftOut) timeline.record('workloadLeftOut', workload);
+  for (const text of notes) timeline.record('note', { text });
+}
+
+function workloadFacts(target: Target): WorkloadFacts {
   const { workload, service, serving, replicas, exclusiveClaim } = target;
   const [autoscaler] = target.autoscalers;
   const { kind, metadata, spec } = workload.object;

@@ -92,6 +92,8 @@ function besideFile(scenario: ParsedScenario, file: string): ParsedScenario {
       manifests: target.manifests.map(find),
       with: target.with.map(find),
       values: target.values.map(find),
+      from: target.from.map(find),
+      fromValues: target.fromValues.map(find),
     },
     traffic: traffic.map((request) => ({ ...request, proto: request.proto && find(request.proto) })),
   };

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { steadyRoutes } from '../../wire/routes.ts';
 import { causeIds } from '../diagnosis/index.ts';
 import {
   countSchema as count,
@@ -14,19 +15,32 @@ import type { Timeline } from '../timeline/timeline.ts';
 /** Says what is wrong, or nothing when all is well. */
 export type Check = (timeline: Timeline) => string | undefined;
 
+/** A port on this machine's loopback that leads to the ledger's Service, for a client of your own. */
+export interface Tunnel {
+  host: string;
+  port: number;
+}
+
+/** Makes the write with `key`. It counts as acknowledged unless this throws. */
+export type LedgerWriter = (key: string, tunnel: Tunnel) => unknown;
+
 /** How many times the write with `key` took effect. `get` asks the service, from inside the cluster. */
 export type LedgerReader = (
   key: string,
   get: (path: string) => Promise<{ status: number; body: string }>,
+  tunnel: Tunnel,
 ) => number | Promise<number>;
 
 const text = z.string().min(1);
 const texts = z.array(text).default([]);
+const oneOrMore = z.union([text.transform((one) => [one]), z.array(text)]).default([]);
 const scalar = z.union([z.string(), z.number(), z.boolean()]).transform(String);
 const rate = z.number().positive().max(100_000);
 const port = z.int().min(1).max(65_535);
 const path = z.string().regex(/^\/[^\r\n]*$/, 'a path starts with /');
 const code = <T>(what: string) => z.custom<T>((value) => typeof value === 'function', `expected ${what}`);
+
+const serviceName = z.string().regex(/^[a-z][a-z\d-]*(:[a-z\d-]+)?$/, 'expected the name of a Service, or name:port');
 
 const request = z.strictObject({
   protocol: z
@@ -56,12 +70,18 @@ const request = z.strictObject({
 const target = z
   .strictObject({
     manifests: texts.describe('Files, folders, kustomize folders or Helm charts'),
+    from: oneOrMore.describe('The version to upgrade from: manifests, or git:REF for the same paths at that commit'),
+    fromValues: texts.describe("The old version's Helm values files, if they differ"),
+    fromSet: texts.describe("The old version's Helm values, if they differ"),
+    watch: oneOrMore.describe('Live Services, whose pods are followed through a deploy of your own'),
     live: text.optional().describe('A running workload, as deployment/web, in place of manifests'),
     namespace: text.optional().describe("The live workload's namespace"),
     with: texts.describe('Dependencies: applied first, waited for and never disturbed'),
     values: texts.describe('Helm values files'),
     set: texts.describe('Helm values, as key=value'),
-    workload: text.optional(),
+    exclude: texts.describe('Globs of files to leave out of a folder'),
+    workload: oneOrMore.describe('By default, every workload is tested'),
+    without: oneOrMore.describe('Workloads that are not even deployed'),
     service: text.optional(),
     port: z.union([port, text]).optional(),
     https: z.boolean().optional(),
@@ -74,7 +94,10 @@ const target = z
       .default('app_shutdown_duration_seconds'),
     metricsPort: port.optional(),
   })
-  .refine(({ manifests, live }) => manifests.length > 0 !== (live !== undefined), 'give either `manifests` or `live`');
+  .refine(
+    ({ manifests, live, watch }) => [manifests[0], live, watch[0]].filter(Boolean).length === 1,
+    'give one of `manifests`, `live` and `watch`',
+  );
 
 const faultKinds: Record<string, FaultKind> = builtInFaults as never;
 
@@ -100,12 +123,14 @@ export const fault = z.custom<Fault | string | Record<string, unknown>>().transf
   return issues.length > 0 ? z.NEVER : kind(options ?? {});
 });
 
-const lag = writtenDuration.transform((given, context) => {
-  const ms = parseLag(given);
-  if (ms === undefined)
-    context.addIssue(`"${given}" is neither a duration nor one of ${Object.keys(lagPresets).join(', ')}`);
-  return ms ?? z.NEVER;
-});
+const lag = writtenDuration
+  .transform((given, context) => {
+    const ms = parseLag(given);
+    if (ms === undefined)
+      context.addIssue(`"${given}" is neither a duration nor one of ${Object.keys(lagPresets).join(', ')}`);
+    return ms ?? z.NEVER;
+  })
+  .pipe(z.number().max(3_600_000, 'a lag is at most an hour'));
 
 const timeout = duration.pipe(z.number().positive().max(86_400_000));
 
@@ -114,7 +139,26 @@ export const scenarioSchema = z.strictObject({
   name: text.optional().describe("By default, the file's name or the workload's"),
   description: z.string().optional(),
   target,
-  traffic: z.array(request).min(1).prefault([{}]),
+  traffic: z
+    .array(
+      request.extend({ workload: text.optional().describe("By default, the one at the application's front door") }),
+    )
+    .min(1)
+    .prefault([{}]),
+  login: request
+    .pick({ method: true, path: true, headers: true, body: true })
+    .extend({
+      service: serviceName.optional().describe("By default, the workload's own"),
+      url: z
+        .url({ protocol: /^https?$/ })
+        .optional()
+        .describe('In place of `service` and `path`'),
+      every: timeout.optional().describe('How often to log in again, if the reply does not say when it expires'),
+    })
+    .refine(({ path, url }) => (path === undefined) !== (url === undefined), 'give either `path` or `url`')
+    .optional()
+    .describe('One request before the load. The traffic can use {{login.FIELD}} of its reply, and {{cookies}}'),
+  routes: z.array(z.enum(steadyRoutes)).min(1).optional().describe('By default all, and `url` if there is one'),
   rate: rate
     .optional()
     .describe('Probes a second on all routes together; by default 300, or less if the service cannot hold that'),
@@ -130,6 +174,8 @@ export const scenarioSchema = z.strictObject({
     .describe('The real ingress, as one more route'),
   faults: z.array(fault).min(1).prefault(['rollout', 'deletePod']),
   toImage: text.optional().describe('The image that the first rollout goes to. With no rollout, one is added first'),
+  failFast: z.boolean().default(false).describe('Stop at the first proven failure and its cause'),
+  seed: z.int().min(0).optional().describe('Replays a random mix'),
   exitsOnly: z.boolean().default(false).describe('Send no traffic, and judge the exits alone'),
   allowExitCodes: z
     .array(z.int().min(1).max(255))
@@ -150,13 +196,24 @@ export const scenarioSchema = z.strictObject({
   checks: z.record(text, code<Check>('a function of the timeline')).default({}).describe('In TypeScript only'),
   ledger: z
     .strictObject({
-      write: request.refine(
-        (write) => JSON.stringify(write).includes('{{key}}'),
-        'put {{key}} in its path, a header or its body',
-      ),
+      service: serviceName
+        .optional()
+        .describe("The Service that takes the writes and the reads, if not the workload's own"),
+      write: z.union([
+        code<LedgerWriter>('a request or a function'),
+        request.refine(
+          (write) => JSON.stringify(write).includes('{{key}}'),
+          'put {{key}} in its path, a header or its body',
+        ),
+      ]),
       read: z.union([path.includes('{{key}}'), code<LedgerReader>('a path with {{key}}, or a function')]),
       within: timeout.prefault('15s').describe('How long a write may take to show'),
+      close: code<() => unknown>('a function').optional().describe('In TypeScript only: closes your own client'),
     })
+    .refine(
+      ({ write, service }) => typeof write !== 'function' || service,
+      'a `write` that is a function needs `service`',
+    )
     .optional(),
   secrets: z.array(z.string()).default([]).describe('Values to keep out of every output. Those of ${NAME} are added'),
   requestTimeout: timeout.prefault('10s'),
@@ -175,4 +232,6 @@ export const scenarioSchema = z.strictObject({
 /** A scenario as it is written, in TypeScript or YAML. */
 export type Scenario = z.input<typeof scenarioSchema>;
 export type ParsedScenario = z.output<typeof scenarioSchema>;
+export type Login = NonNullable<ParsedScenario['login']>;
+export type Ledger = NonNullable<ParsedScenario['ledger']>;
 export type Traffic = z.output<typeof request>;

@@ -17,3 +17,10 @@ export const stockImage = (key: StockImage): string =>
 /** From each overridden stock image to the one that stands in for it. */
 export const stockImageSwaps = (): Record<string, string> =>
   Object.fromEntries(stockImageKeys.map((key) => [stockImages[key], stockImage(key)]));
+
+const withoutRegistry = (image: string): string => image.slice(image.lastIndexOf('/') + 1);
+
+/** An admission webhook may point an image at a mirror. */
+export const isSameImage = (one: string, other: string): boolean => withoutRegistry(one) === withoutRegistry(other);
+
+export const repositoryOf = (image: string): string => image.replace(/(:[^/:@]+)?(@.*)?$/, '');

@@ -4,27 +4,40 @@ import type { Route } from '../../wire/routes.ts';
 
 /** What a run records. Every time is in milliseconds since the run began, on the harness's clock. */
 export interface EntryKinds extends AgentEntryKinds {
-  /** `recordedAs` is the older format that a stored run was migrated from. */
-  run: { format: number; recordedAs?: number; name: string; startedAt: string; version: string; command?: string };
+  /** `recordedAs` is the older format that a stored run was migrated from. Workloads that ran together share an `application`. */
+  run: {
+    format: number;
+    recordedAs?: number;
+    name: string;
+    application?: string;
+    startedAt: string;
+    version: string;
+    command?: string;
+  };
   /** What is tested, and where it is written. */
   workload: WorkloadFacts;
   settings: Settings;
   cluster: { name: string; version: string };
   /** An image that a pod of the workload ran, once for each. */
-  image: { name: string; digest: string };
+  image: { name: string; digest: string; version?: Version };
   /** The load that was settled on. The baseline starts here. */
   load: LoadFacts;
   /** A port of the workload's Services that gets no load. */
   portLeftOut: { name: string; reason: string };
+  /** A workload of the input that is not tested. */
+  workloadLeftOut: { name: string; reason: string };
   /** The load has stopped and everything has been collected. A timeline without one was cut short. */
   end: object;
   /** With `announce`, it is also shown at once. */
   note: { text: string; announce?: true };
   /** Evidence that was lost. */
   gap: { reason: string };
-  /** The run could not go on. `changed` is by someone else, to a live workload. `failure` is the request of the warm-up that never succeeded. */
+  /**
+   * The run could not go on. `changed` is by someone else, to a live workload. `untestable` is a port that speaks no known
+   * protocol. `failure` is the request of the warm-up that never succeeded.
+   */
   halt: {
-    why: 'unhealthy' | 'stuck' | 'environment' | 'interrupted' | 'changed';
+    why: 'unhealthy' | 'stuck' | 'environment' | 'interrupted' | 'changed' | 'untestable' | 'fail-fast';
     reason: string;
     failure?: Pick<Failure, 'error' | 'status' | 'detail' | 'ms'>;
   };
@@ -33,7 +46,11 @@ export interface EntryKinds extends AgentEntryKinds {
   /** A cluster of the user's was not left as it was found. */
   undoFailed: { reason: string };
   /** `name` is for people, and `type` names a built-in fault. The pods must end on `image`, if it is given. */
-  fault: { name: string; type?: string; image?: string };
+  fault: { name: string; type?: string; image?: string; /** It acts on other workloads alone. */ elsewhere?: true };
+  /** A release has just made this change to an object, as `Service web`. */
+  released: { object: string; how: 'added' | 'changed' | 'removed' | 'hook'; fields?: string[]; place?: string };
+  /** The user's own command did not succeed. */
+  commandFailed: { reason: string };
   /** The current fault has had its effect and the workload is whole again. */
   settled: object;
   /** What the current fault breaks on purpose: a pod by a kill, the pods that it releases, or a dependency. */
@@ -56,7 +73,8 @@ export interface EntryKinds extends AgentEntryKinds {
   sockets: { internal: boolean };
   /** How far the cluster's clock is ahead. Times from the cluster are already corrected by it. */
   clock: { offsetMs: number };
-  ledger: { acknowledged: number; lost: Write[]; repeated: Write[] };
+  /** `jobs` is for writes that went to another Service: how many a second, and how long one took to show at rest. */
+  ledger: { acknowledged: number; lost: Write[]; repeated: Write[]; jobs?: { rate: number; restMs: number } };
   /** The answer of a scenario's own check. */
   check: { name: string; problem?: string };
 }
@@ -133,6 +151,12 @@ export interface WorkloadFacts {
   hasService: boolean;
   /** The user asked for no traffic. */
   exitsOnly?: boolean;
+  /** The release adds it, so it had no pods to take load before. */
+  isAdded?: boolean;
+  /** The kind that the user wrote, when a Deployment stands in for it. */
+  standsFor?: string;
+  /** The other tested workloads whose Services its manifests name. */
+  calls?: string[];
   /** It is one container in Docker, whose port takes the load. */
   standalone?: boolean;
   /** Its Service keeps terminating pods among the ready endpoints. */
@@ -159,7 +183,11 @@ export interface Settings {
   allowedExitCodes?: number[];
   /** The scenario passes only if it fails with this cause first. */
   expect?: string;
+  /** What the run upgrades from, as the user named it. */
+  from?: string;
 }
+
+export type Version = 'old' | 'new';
 
 export interface PodState {
   /** The start of its uid, since a StatefulSet reuses names. */
@@ -171,6 +199,10 @@ export interface PodState {
   /** From `deletionTimestamp`, so to the second below. */
   deletion?: { stampedAt: number; graceSeconds: number };
   gone?: true;
+  /** A watched Service's selector no longer takes it in. */
+  unselected?: true;
+  /** Of the release, or of what was there before it. */
+  version?: Version;
   containers: ContainerState[];
   /** In a pod's first entry alone. */
   specs?: ContainerSpec[];

@@ -12,6 +12,8 @@ const freeText: { [K in Kind]?: keyof EntryKinds[K] } = {
   halt: 'reason',
   obstacle: 'reason',
   undoFailed: 'reason',
+  commandFailed: 'reason',
+  workloadLeftOut: 'reason',
   event: 'message',
   log: 'line',
   check: 'problem',

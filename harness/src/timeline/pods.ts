@@ -34,7 +34,7 @@ export interface Pod {
 
 /** A terminating pod can stay Ready, and does not count. */
 export const isServing = (pod: Pod): boolean => pod.state.ready && isCurrent(pod);
-export const isCurrent = (pod: Pod): boolean => !pod.deletion && pod.goneAt === undefined;
+export const isCurrent = (pod: Pod): boolean => !pod.deletion && pod.goneAt === undefined && !pod.state.unselected;
 export const isTerminating = (pod: Pod): boolean => pod.deletion !== undefined && pod.goneAt === undefined;
 
 /** Entries come from several sources, and in batches, so not in the order of their times. */

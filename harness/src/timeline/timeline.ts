@@ -35,15 +35,17 @@ export class Timeline {
 
 /** A timeline that is still being written: it has a clock, and can be waited on. */
 export class Recording extends Timeline {
-  readonly startedAt = new Date();
-  readonly #origin = performance.now();
+  readonly startedAt: Date;
+  readonly #origin: number;
   #workload: string | undefined;
   readonly #redact: Redact;
   readonly #listeners = new Set<(entry: Entry) => void>();
 
-  /** All free text passes through `redact` on its way in. */
-  constructor(redact: Redact = (text) => text) {
+  /** All free text passes through `redact` on its way in. A recording of the same run as `sibling` has its clock. */
+  constructor(redact: Redact = (text) => text, sibling?: Recording) {
     super();
+    this.startedAt = sibling?.startedAt ?? new Date();
+    this.#origin = sibling ? sibling.#origin : performance.now();
     this.#redact = redact;
   }
 

@@ -23,14 +23,14 @@ export const agentImages = ({ image }: AgentOptions): [node: string, nginx: stri
 
 export const agentLabel = { 'no502.dev/agent': 'true' };
 
-export const agentName = (runId: string, index?: number): string =>
-  `no502-agent-${runId}${index === undefined ? '' : `-${index}`}`;
+export const agentName = (agentId: string, index?: number): string =>
+  `no502-agent-${agentId}${index === undefined ? '' : `-${index}`}`;
 
 /** The agent's code travels in a ConfigMap, so that stock images do and nothing has to be pushed to a registry. */
-export async function agentFiles(runId: string): Promise<V1ConfigMap> {
+export async function agentFiles(runId: string, agentId: string): Promise<V1ConfigMap> {
   const code = await promisify(gzip)(await readFile(packagePath('dist/agent.mjs')), { level: 1 });
   return {
-    metadata: marked({ name: agentName(runId) }, runId),
+    metadata: marked({ name: agentName(agentId) }, runId),
     immutable: true,
     data: { 'nginx.conf': await readFile(packagePath('k8s/gateway.conf'), 'utf8') },
     binaryData: { 'agent.mjs.gz': code.toString('base64') },
@@ -43,7 +43,13 @@ export const nodeFlags = ['--max-semi-space-size=4'];
 const unpackAndRun = `fs.writeFileSync('/tmp/agent.mjs', zlib.gunzipSync(fs.readFileSync('/no502/agent.mjs.gz'))); import('/tmp/agent.mjs')`;
 
 /** It passes the `restricted` Pod Security level, and holds no credentials. */
-export function agentPod(runId: string, index: number, options: AgentOptions, images: string[]): V1Pod {
+export function agentPod(
+  runId: string,
+  index: number,
+  options: AgentOptions,
+  images: string[],
+  agentId = runId,
+): V1Pod {
   const container = (name: string, image: string, command: string[], cpu: string, memory: string): V1Container => ({
     name,
     image,
@@ -78,11 +84,11 @@ export function agentPod(runId: string, index: number, options: AgentOptions, im
         container('gateway', images[1]!, ['nginx', '-e', 'stderr', '-c', '/no502/nginx.conf'], '10m', '256Mi'),
       ],
       volumes: [
-        { name: 'files', configMap: { name: agentName(runId) } },
+        { name: 'files', configMap: { name: agentName(agentId) } },
         { name: 'scratch', emptyDir: {} },
       ],
     },
   };
   const { metadata, spec } = applyPatch(pod, options.patch ?? {});
-  return { metadata: marked({ ...metadata, name: agentName(runId, index) }, runId), spec };
+  return { metadata: marked({ ...metadata, name: agentName(agentId, index) }, runId), spec };
 }

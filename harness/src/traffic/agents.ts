@@ -7,14 +7,16 @@ import { messageOf, SetupError } from '../support/errors.ts';
 import { poll } from '../support/poll.ts';
 import type { Recording } from '../timeline/timeline.ts';
 import { agentFiles, agentName, agentPod, type AgentOptions } from './agent-pod.ts';
-import type { Agent } from './agent.ts';
 import { AgentLink } from './link.ts';
 
 export interface AgentPlacement {
   api: Api;
   namespace: string;
   runId: string;
-  timeline: Recording;
+  /** What the agent's objects are named after. */
+  agentId: string;
+  /** One for each workload. */
+  timelines: [Recording, ...Recording[]];
   /** Ends the connections. */
   lifetime: AbortSignal;
 }
@@ -22,22 +24,22 @@ export interface AgentPlacement {
 const startMs = 180_000;
 
 /** What `startAgents` creates. */
-export const agentPaths = (namespace: string, runId: string, { count }: AgentOptions): string[] => [
-  pathOf(namespace, 'configmaps', agentName(runId)),
-  ...Array.from({ length: count }, (_, index) => pathOf(namespace, 'pods', agentName(runId, index))),
+export const agentPaths = (namespace: string, agentId: string, { count }: AgentOptions): string[] => [
+  pathOf(namespace, 'configmaps', agentName(agentId)),
+  ...Array.from({ length: count }, (_, index) => pathOf(namespace, 'pods', agentName(agentId, index))),
 ];
 
 export async function startAgents(
   placement: AgentPlacement,
   options: AgentOptions,
   images: string[],
-): Promise<Agent[]> {
-  const { api, namespace, runId } = placement;
-  await api.create(pathOf(namespace, 'configmaps'), await agentFiles(runId)).catch(ignoring(409));
-  const start = async (index: number): Promise<Agent> => {
-    const pod = agentPod(runId, index, options, images);
+): Promise<AgentLink[]> {
+  const { api, namespace, runId, agentId } = placement;
+  await api.create(pathOf(namespace, 'configmaps'), await agentFiles(runId, agentId)).catch(ignoring(409));
+  const start = async (index: number): Promise<AgentLink> => {
+    const pod = agentPod(runId, index, options, images, agentId);
     await api.create(pathOf(namespace, 'pods'), pod).catch(ignoring(409)).catch(adviseOnRefusal);
-    return connect(placement, agentName(runId, index));
+    return connect(placement, agentName(agentId, index));
   };
   return Promise.all(Array.from({ length: options.count }, (_, index) => start(index)));
 }
@@ -52,7 +54,8 @@ export const endedContainer = ({ status }: V1Pod): V1ContainerStatus | undefined
   status?.containerStatuses?.find(({ state }) => state?.terminated) ??
   status?.initContainerStatuses?.find(({ state }) => state?.terminated?.exitCode);
 
-async function connect({ api, namespace, timeline, lifetime }: AgentPlacement, name: string): Promise<Agent> {
+async function connect({ api, namespace, timelines, lifetime }: AgentPlacement, name: string): Promise<AgentLink> {
+  const [timeline] = timelines;
   async function isRunning(): Promise<boolean> {
     const pod = await api.get<V1Pod>(pathOf(namespace, 'pods', name)).catch(ignoring(404));
     if (!pod || pod.metadata!.deletionTimestamp) throw new SetupError(`The agent's pod ${name} was deleted.`);
@@ -65,7 +68,7 @@ async function connect({ api, namespace, timeline, lifetime }: AgentPlacement, n
   }
   if (!(await poll(isRunning, startMs, lifetime, 150))) throw new SetupError(`The agent's pod ${name} did not start.`);
 
-  const link = new AgentLink(timeline, lifetime);
+  const link = new AgentLink(timelines, lifetime);
   const dropped = async (silentMs: number): Promise<void> => {
     await isRunning();
     if (silentMs > 60_000) throw new SetupError(`The agent in ${name} has not answered for a minute.`);
@@ -81,7 +84,7 @@ async function connect({ api, namespace, timeline, lifetime }: AgentPlacement, n
 
   const gateway = { host: '127.0.0.1', port: gatewayPorts.http, tls: false };
   const answers = async (): Promise<boolean> =>
-    (await link.call('ask', gateway, [plainGet('/')], 1000))[0]!.status !== undefined;
+    (await link.agentFor(0).call('ask', gateway, [plainGet('/')], 1000))[0]!.status !== undefined;
   if (!(await poll(answers, 30_000, lifetime))) throw new SetupError(`The gateway in ${name} does not answer.`);
   return link;
 }

@@ -1,10 +1,10 @@
-import type { StoppingPod } from '../../wire/plan.ts';
+import type { Endpoint, StoppingPod } from '../../wire/plan.ts';
 import type { ContainerSpec } from '../timeline/entries.ts';
 import type { Pod } from '../timeline/pods.ts';
 import type { Recording } from '../timeline/timeline.ts';
 import { tell, type Agent } from './agent.ts';
 
-type Times = Omit<StoppingPod, 'pod' | 'ip'>;
+type Times = Omit<StoppingPod, keyof Endpoint>;
 
 /** Aimed probes are under way this long before the earliest that the signal can come. */
 export const aimLeadMs = 300;
@@ -32,18 +32,29 @@ export function timesOfDeletion({ specs, deletion }: Pod, serving: string | unde
   return aimTimes(earliest + Math.min(...ordinary.map(sleepMs)), at + sleepMs(main), at + lagMs, at + graceMs);
 }
 
-export function aimAt(agent: Agent, pod: string, ip: string, times: Times): Promise<void> {
+export function aimAt(agent: Agent, endpoint: Endpoint, times: Times): Promise<void> {
   const onItsClock = Object.entries(times).map(([name, at]) => [name, at + agent.offsetMs]);
-  return agent.call('aim', { pod, ip, ...(Object.fromEntries(onItsClock) as Times) });
+  return agent.call('aim', { ...endpoint, ...(Object.fromEntries(onItsClock) as Times) });
 }
 
 /** Has an agent aim at each pod that is deleted, if the Service ever sent to it. */
-export function aimAtDeletedPods(agent: Agent, timeline: Recording, lagMs: number): Disposable {
+export function aimAtDeletedPods(
+  agent: Agent,
+  timeline: Recording,
+  lagMs: number,
+  portsOf: (pod: Pod) => Endpoint['ports'],
+): Disposable {
   const aimedAt = new Set<Pod>();
   return timeline.listen((entry) => {
     const pod = entry.kind === 'pod' ? timeline.pods.get(entry.pod) : undefined;
     if (!pod?.deletion || !pod.state.ip || pod.listedAt === undefined || aimedAt.has(pod)) return;
     aimedAt.add(pod);
-    tell(aimAt(agent, pod.id, pod.state.ip, timesOfDeletion(pod, timeline.last('workload')?.serving, lagMs)));
+    tell(
+      aimAt(
+        agent,
+        { pod: pod.id, ip: pod.state.ip, ports: portsOf(pod) },
+        timesOfDeletion(pod, timeline.last('workload')?.serving, lagMs),
+      ),
+    );
   });
 }

@@ -4,7 +4,7 @@ import { countOf } from '../support/numbers.ts';
 import type { LoadedPort, LoadFacts } from '../timeline/entries.ts';
 import type { Recording } from '../timeline/timeline.ts';
 import type { Agent } from './agent.ts';
-import { finestAimMs } from './pacing.ts';
+import { coarsestFreeAimMs } from './pacing.ts';
 import { describe, slowestRestMs, Unhealthy } from './warm-up.ts';
 
 /** A GET that needs no header and no query can serve as a probe, and holds no secret. */
@@ -47,7 +47,7 @@ export async function takeBaseline(
     protocols: [...new Set(requests.map(({ protocol }) => protocol))],
     server: requests[0]!.restServer,
     probeCheck: probeCheckOf(plan),
-    aimsFreely: plan.aimIntervalMs === finestAimMs,
+    aimsFreely: (plan.aimIntervalMs ?? Infinity) <= coarsestFreeAimMs,
   });
   const share = { rate: rate / agents.length, bulkRate: Math.ceil(bulkRate / agents.length) };
   await Promise.all(

@@ -1,15 +1,11 @@
+import type { Endpoint } from '../../wire/plan.ts';
 import type { Recording } from '../timeline/timeline.ts';
 import { tell, type Agent } from './agent.ts';
 
-/** Keeps the agents told of the ready endpoints. `addresses` has them by pod, and is kept current by the caller. */
-export function followEndpoints(
-  agents: Agent[],
-  timeline: Recording,
-  addresses: ReadonlyMap<string, string>,
-): Disposable {
+/** Keeps the agents told of the ready endpoints. */
+export function followEndpoints(agents: Agent[], timeline: Recording, ready: () => Endpoint[]): Disposable {
   function route(at: number): void {
-    const ready = [...addresses].map(([pod, ip]) => ({ pod, ip }));
-    for (const agent of agents) tell(agent.call('route', at + agent.offsetMs, ready));
+    for (const agent of agents) tell(agent.call('route', at + agent.offsetMs, ready()));
   }
   route(timeline.now());
   return timeline.listen((entry) => entry.kind === 'endpoints' && route(entry.at));

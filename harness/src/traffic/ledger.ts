@@ -5,6 +5,7 @@ import type { LedgerReader } from '../scenario/schema.ts';
 import { InputError, messageOf } from '../support/errors.ts';
 import { inParallel } from '../support/parallel.ts';
 import { plural } from '../support/text.ts';
+import type { Entry } from '../timeline/entries.ts';
 import type { Recording } from '../timeline/timeline.ts';
 
 /** How many times the write with `key` took effect. */
@@ -40,6 +41,7 @@ export async function audit(
   withinMs: number,
   timeline: Recording,
   signal: AbortSignal,
+  jobs?: Entry<'ledger'>['jobs'],
 ): Promise<void> {
   const counts = new Map<LedgerWrite, number | Error>();
   const counted = async (key: string): Promise<number> => {
@@ -76,5 +78,6 @@ export async function audit(
     acknowledged: writes.filter(({ acknowledged }) => acknowledged).length,
     lost: where((found, { acknowledged }) => acknowledged && found === 0),
     repeated: where((found) => Number(found) > 1),
+    jobs,
   });
 }

@@ -10,9 +10,10 @@ import { recordFrom, type Agent } from './agent.ts';
 const silenceMs = 10_000;
 
 /** The connection to an agent's pod, through port forwarding. It is made again whenever it drops, until `signal`. */
-export class AgentLink implements Agent {
+export class AgentLink {
   offsetMs = 0;
-  readonly #timeline: Recording;
+  /** One for each workload. They share a clock. */
+  readonly #timelines: [Recording, ...Recording[]];
   readonly #signal: AbortSignal;
   readonly #channel: Channel<Call, Message>;
   readonly #calls = new Map<number, PromiseWithResolvers<unknown>>();
@@ -20,23 +21,33 @@ export class AgentLink implements Agent {
   #heardAt = performance.now();
   #quickestMs = Infinity;
 
-  constructor(timeline: Recording, signal: AbortSignal) {
-    this.#timeline = timeline;
+  constructor(timelines: [Recording, ...Recording[]], signal: AbortSignal) {
+    this.#timelines = timelines;
     this.#signal = signal;
     this.#channel = new Channel(
       (message) => this.#receive(message),
-      (count) => timeline.record('gap', { reason: `${count} of the agent's records were lost.` }),
+      (count) =>
+        timelines.forEach((each) => each.record('gap', { reason: `${count} of the agent's records were lost.` })),
     );
     signal.addEventListener('abort', () => this.#calls.forEach(({ reject }) => reject(signal.reason)));
   }
 
-  call: Agent['call'] = async (method, ...args) => {
-    this.#signal.throwIfAborted();
-    const [id, reply] = [++this.#lastId, Promise.withResolvers<unknown>()];
-    this.#calls.set(id, reply);
-    this.#channel.send({ id, method, args });
-    return (await reply.promise) as never;
-  };
+  /** The agent, for the workload whose timeline has this place. */
+  agentFor(workload: number): Agent {
+    const offsetMs = (): number => this.offsetMs;
+    return {
+      get offsetMs() {
+        return offsetMs();
+      },
+      call: async (method, ...args) => {
+        this.#signal.throwIfAborted();
+        const [id, reply] = [++this.#lastId, Promise.withResolvers<unknown>()];
+        this.#calls.set(id, reply);
+        this.#channel.send({ id, method, args, workload });
+        return (await reply.promise) as never;
+      },
+    };
+  }
 
   /** `dropped` is told how long the agent has been silent, and throws to give it up. */
   async keepConnected(
@@ -72,9 +83,9 @@ export class AgentLink implements Agent {
 
   /** Compares clocks. Only a quick round trip says much, so slow ones are passed over. */
   async synchronize(): Promise<void> {
-    const timeline = this.#timeline;
+    const [timeline] = this.#timelines;
     const sentAt = timeline.now();
-    const { monotonic, wall } = await this.call('clock');
+    const { monotonic, wall } = await this.agentFor(0).call('clock');
     const tripMs = timeline.now() - sentAt;
     this.#quickestMs = Math.min(this.#quickestMs + 0.1, tripMs);
     if (tripMs > this.#quickestMs + 1) return;
@@ -83,12 +94,13 @@ export class AgentLink implements Agent {
     const offsetMs = Math.round(wall - timeline.startedAt.getTime() - middle);
     this.offsetMs = monotonic - middle;
     if (tripMs < 500 && (known === undefined || Math.abs(offsetMs - known) > 20))
-      timeline.record('clock', { offsetMs });
+      for (const each of this.#timelines) each.record('clock', { offsetMs });
   }
 
   #receive(message: Message): void {
     this.#heardAt = performance.now();
-    if ('entries' in message) return recordFrom(this.#timeline, message.entries, this.offsetMs);
+    if ('entries' in message)
+      return recordFrom(this.#timelines[message.workload] ?? this.#timelines[0], message.entries, this.offsetMs);
     this.#calls.get(message.id)?.resolve(message.result);
     this.#calls.delete(message.id);
   }

@@ -46,8 +46,13 @@ export function watchedFrom({ specs, deletion }: Pod): number {
   return deletion.earliest + Math.min(deletion.graceMs, ...sleeps) - 1000;
 }
 
-/** Keeps an agent told of the pods to poll, and of those to poll closely. */
-export function pollPods(agent: Agent, timeline: Recording, plan: PollPlan | undefined): Disposable {
+/** Keeps an agent told of the pods to poll, and of those to poll closely. `ownOf` has what differs in a pod of another version. */
+export function pollPods(
+  agent: Agent,
+  timeline: Recording,
+  plan: PollPlan | undefined,
+  ownOf?: (pod: Pod) => Pick<WatchedPod, 'ports' | 'asks'>,
+): Disposable {
   let [outage, told] = [false, ''];
 
   function update(): void {
@@ -57,6 +62,7 @@ export function pollPods(agent: Agent, timeline: Recording, plan: PollPlan | und
       .map((pod): WatchedPod => ({
         pod: pod.id,
         ip: pod.state.ip!,
+        ...ownOf?.(pod),
         closely: outage || timeline.now() >= watchedFrom(pod),
       }));
     if (!plan || JSON.stringify(pods) === told) return;

@@ -2,7 +2,7 @@ import { dirname } from 'node:path';
 import { keyPlaceholder, plainGet, type PlannedRequest, type Request } from '../../wire/plan.ts';
 import { grpcHealthCheck, isHttp2, isStream, type Protocol } from '../../wire/protocols.ts';
 import type { ServedPort } from '../manifests/types.ts';
-import type { ParsedScenario, Traffic } from '../scenario/schema.ts';
+import type { Ledger, ParsedScenario, Traffic } from '../scenario/schema.ts';
 import { InputError, messageOf } from '../support/errors.ts';
 import { sum } from '../support/numbers.ts';
 
@@ -19,8 +19,16 @@ export async function draftRequests(
   hints: Hints,
 ): Promise<Draft[]> {
   const drafts = await Promise.all(traffic.map((each) => draft(each, hints)));
-  return ledger ? [...drafts, { ...(await draft(ledger.write, hints)), ledger: true }] : drafts;
+  const write = writeInTraffic(ledger);
+  return write ? [...drafts, { ...(await draft(write, hints)), ledger: true }] : drafts;
 }
+
+/** The ledger's write, if it goes to the workload itself. */
+export const writeInTraffic = (ledger: Ledger | undefined): Traffic | undefined =>
+  ledger && !ledger.service && typeof ledger.write !== 'function' ? ledger.write : undefined;
+
+/** A request to a Service of which the manifests say nothing. */
+export const draftAlone = (traffic: Traffic): Promise<Draft> => draft(traffic, { paths: ['/'] });
 
 /** A request's headers that also suit a GET with no key, such as its credentials. */
 export const headersForGet = ({ headers }: Request): Request['headers'] =>
@@ -28,7 +36,7 @@ export const headersForGet = ({ headers }: Request): Request['headers'] =>
     Object.entries(headers).filter(([name, value]) => name !== 'content-type' && !value.includes(keyPlaceholder)),
   );
 
-/** What goes to a port beside the main one: a request that changes nothing, on the user's paths if the port knows them. */
+/** What goes to a port or a workload that the user's request is not meant for: a request that changes nothing, on the user's paths if the port knows them. */
 export async function draftForOtherPort(hints: Hints, main: Draft[]): Promise<Draft> {
   const own = await draft({ headers: {} }, hints);
   const alike = main.filter(
@@ -63,7 +71,7 @@ export function isChosenReadiness(
 
 /** The rate that the scenario sets, if it sets one. */
 export function givenRate({ rate, traffic, ledger }: ParsedScenario): number | undefined {
-  const rates = [...traffic, ...(ledger ? [ledger.write] : [])].map((each) => each.rate);
+  const rates = traffic.concat(writeInTraffic(ledger) ?? []).map((each) => each.rate);
   if (rates.every((each) => each === undefined)) return rate;
   if (rates.includes(undefined))
     throw new InputError('Give every request of the traffic and the ledger a `rate`, or none.');

@@ -13,6 +13,9 @@ export class Unhealthy extends Error {
   tried?: { request: PlannedRequest; reply: Reply };
 }
 
+/** A port speaks none of the protocols that no502 knows. */
+export class UnknownProtocol extends InputError {}
+
 export const askForLess = 'To judge the exits alone, with no traffic, pass --exits-only.';
 
 export interface WarmUp {
@@ -49,7 +52,7 @@ export function refuseOtherProtocol(error: unknown): never {
       `The reply to ${describe(tried.request)} has over ${mostHeaderBytes >> 10} KiB of headers, which is more than no502 reads. Name another request with --path.`,
     );
   if (!tried || !speaksOtherwise(tried.reply, tried.request)) throw error;
-  throw new InputError(
+  throw new UnknownProtocol(
     `The port does not speak ${tried.request.protocol}: ${error.message} ` +
       `Name its protocol with --protocol or --https, or another port with --port. ${askForLess}`,
   );

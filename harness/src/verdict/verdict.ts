@@ -20,6 +20,9 @@ export interface Decision {
   changedByOthers: boolean;
 }
 
+export const hasViolation = (violations: Violations): boolean =>
+  Object.values(violations).some(({ length }) => length > 0);
+
 /** A run fails on what went wrong. It passes only if nothing did, nothing is in doubt, and it met each obligation. */
 export function decide(analysis: Analysis): Decision {
   const tests = excuses.map((excuse) => ({ id: excuse.id, covers: excuse.covers(analysis) }));
@@ -37,7 +40,7 @@ export function decide(analysis: Analysis): Decision {
   const neverHealthy =
     halts.some(({ why }) => why === 'unhealthy') ||
     (excused.get('unhealthy-at-rest') ?? []).some(({ phase }) => phase === 'baseline');
-  const failed = unexcused.length > 0 || Object.values(violations).some(({ length }) => length > 0);
+  const failed = unexcused.length > 0 || hasViolation(violations);
   const inDoubt = excuses.some(({ id, effect }) => effect !== 'none' && excused.has(id));
   const earned = !inDoubt && shortfalls.length === 0 && halts.length === 0 && !analysis.timeline.last('undoFailed');
   const changedByOthers = halts.some(({ why }) => why === 'changed');

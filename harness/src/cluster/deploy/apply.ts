@@ -9,7 +9,7 @@ import { ApiError, ignoring, type Api } from '../api/api.ts';
 import { marked, runLabel } from '../api/owner.ts';
 import { place, type NamespaceOptions, type Placed } from './namespaces.ts';
 
-type ApplyOptions = Pick<NamespaceOptions, 'runId' | 'undo' | 'signal'>;
+export type ApplyOptions = Pick<NamespaceOptions, 'runId' | 'undo' | 'signal'>;
 
 /** Creates the objects, pods last so that they find what they mount. Gives those whose kind the cluster lacks. */
 export async function apply(api: Api, placed: Placed[], options: ApplyOptions): Promise<Manifest[]> {
@@ -36,7 +36,8 @@ export async function apply(api: Api, placed: Placed[], options: ApplyOptions): 
 
 type Definition = KubeObject & { spec?: { names?: { kind: string } } };
 
-async function create(
+/** Creates one object. One that Kubernetes refuses is bad input. */
+export async function create(
   api: Api,
   { manifest, resource, namespace }: Placed,
   { runId, undo }: ApplyOptions,
@@ -55,16 +56,21 @@ async function create(
       if (kind === 'ServiceAccount' && metadata.name === 'default')
         return borrow(api, `${path}/default`, found, manifest.object, undo);
     }
-    const field = /(?:field "|invalid: \[?|field \w+\.)([\w.[\]]+)/.exec(error.message)?.[1] ?? '';
-    const line = manifest.lineOf(
-      field
-        .split(/[.[\]]+/)
-        .filter(Boolean)
-        .map((step) => (/^\d+$/.test(step) ? Number(step) : step)),
-    );
-    const reason = kind === 'Secret' ? `${field || 'a field'} is not valid` : error.message;
-    throw new InputError(`${manifest.file}:${line}: Kubernetes refused ${kind} ${metadata.name}: ${reason}`);
+    throw refusalOf(manifest, error);
   }
+}
+
+export function refusalOf(manifest: Manifest, error: ApiError): InputError {
+  const { kind, metadata } = manifest.object;
+  const field = /(?:field "|invalid: \[?|field \w+\.)([\w.[\]]+)/.exec(error.message)?.[1] ?? '';
+  const line = manifest.lineOf(
+    field
+      .split(/[.[\]]+/)
+      .filter(Boolean)
+      .map((step) => (/^\d+$/.test(step) ? Number(step) : step)),
+  );
+  const reason = kind === 'Secret' ? `${field || 'a field'} is not valid` : error.message;
+  return new InputError(`${manifest.file}:${line}: Kubernetes refused ${kind} ${metadata.name}: ${reason}`);
 }
 
 /** Gives the run's settings to an object that was there before, for as long as the run lasts. It never gets the run's label. */

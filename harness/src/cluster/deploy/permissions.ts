@@ -3,7 +3,7 @@ import { SetupError } from '../../support/errors.ts';
 import { isKubernetesAtLeast } from '../../support/kubernetes-version.ts';
 import type { Cluster } from '../provision/cluster.ts';
 
-/** A verb and a resource, as `kubectl auth can-i` takes them: `patch deployments.apps`, `get pods/log`. */
+/** A verb and a resource, as `kubectl auth can-i` takes them: `patch deployments.apps`, `get pods/log`, `delete pods NAME`. */
 export type Permission = `${string} ${string}`;
 
 export const basicPermissions: Permission[] = [
@@ -25,9 +25,11 @@ export const basicPermissions: Permission[] = [
 
 /** From 1.35, a WebSocket to a pod needs `create` as well as `get`. */
 export const onVersion = (permissions: Permission[], version: string): Permission[] =>
-  permissions.includes('get pods/portforward') && isKubernetesAtLeast(version, 35)
-    ? [...permissions, 'create pods/portforward']
-    : permissions;
+  permissions.flatMap((each): Permission[] =>
+    each.startsWith('get pods/portforward') && isKubernetesAtLeast(version, 35)
+      ? [each, `create ${each.slice('get '.length)}`]
+      : [each],
+  );
 
 /** Names every permission that is missing, before anything is started. */
 export async function requirePermissions(
@@ -36,8 +38,9 @@ export async function requirePermissions(
   permissions: Permission[],
 ): Promise<void> {
   const isAllowed = async (permission: Permission): Promise<boolean> => {
-    const [, verb, resource, group, subresource] = /^(\S+) ([^./]+)\.?([^/]*)\/?(.*)$/.exec(permission)!;
-    const spec = { resourceAttributes: { verb, resource, group, subresource, namespace } };
+    const [, verb, resource, group, subresource, name] =
+      /^(\S+) ([^./ ]+)\.?([^/ ]*)\/?(\S*) ?(.*)$/.exec(permission) ?? [];
+    const spec = { resourceAttributes: { verb, resource, group, subresource, namespace, name } };
     const path = '/apis/authorization.k8s.io/v1/selfsubjectaccessreviews';
     return (await cluster.api.create<V1SelfSubjectAccessReview>(path, { spec })).status!.allowed;
   };

@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Recording } from '../../timeline/timeline.ts';
 import { Api, kubernetes } from '../api/api.ts';
-import { ClusterWatcher } from './cluster-watcher.ts';
+import { watchNamespace } from './cluster-watcher.ts';
 
 const event = (uid) => ({ metadata: { uid, resourceVersion: '1' }, involvedObject: {} });
 
@@ -29,13 +29,8 @@ async function expire(resource) {
     { name: 'b' },
   );
   const [recording, seen] = [new Recording(), []];
-  const watcher = new ClusterWatcher(
-    { api: new Api(config), nodes: [] },
-    { namespace: 'shop' },
-    recording,
-    over.signal,
-  );
-  await watcher.start({ event: ({ metadata }) => seen.push(metadata.uid) });
+  const listener = { recording, services: [], event: ({ metadata }) => seen.push(metadata.uid) };
+  await watchNamespace({ api: new Api(config) }, 'shop', [listener], over.signal);
   await vi.waitUntil(() => watches === 2, 30_000);
   return { seen, gaps: recording.all('gap').map(({ reason }) => reason) };
 }

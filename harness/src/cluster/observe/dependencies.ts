@@ -3,7 +3,7 @@ import { sum } from '../../support/numbers.ts';
 import type { Recording } from '../../timeline/timeline.ts';
 import { statusesOf } from './pod-state.ts';
 
-/** Gives a function for each change of another workload's pod, which records its loss once the load has begun. */
+/** Gives a function for each change of an untested workload's pod, which records its loss once the load has begun. */
 export function dependencyRecorder(timeline: Recording): (pod: V1Pod) => void {
   const known = new Map<string, { restarts: number; isDeleted: boolean }>();
   return (pod) => {

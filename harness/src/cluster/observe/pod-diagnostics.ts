@@ -74,9 +74,9 @@ export class PodDiagnostics {
   }
 
   /** Waits for the logs of pods that have ended, and takes those of the `others` as they stand. */
-  async collect(others: Pod[]): Promise<void> {
+  async collect(others: Pod[], patienceMs = 2000): Promise<void> {
     for (const pod of others) this.#readLogs(pod, false);
-    await this.#recording.until(() => this.#pending.size === 0, 2000, this.#signal);
+    await this.#recording.until(() => this.#pending.size === 0, patienceMs, this.#signal);
   }
 
   #readLogs(pod: Pod, follow: boolean): void {

@@ -1,7 +1,8 @@
 import { hash } from 'node:crypto';
 import { join } from 'node:path';
 import { answerRules, type ManifestEvidence } from '../../result/certificate/index.ts';
-import { resultOf, type Result, type ScenarioResult } from '../../result/result.ts';
+import { rulingOn } from '../../result/certificate/ruling.ts';
+import type { Result, ScenarioResult } from '../../result/result.ts';
 import { annotationsOf } from '../../lint/annotations.ts';
 import { lint } from '../../lint/index.ts';
 import { writeCertificate, type Certificate } from '../../report/certificate.ts';
@@ -11,9 +12,9 @@ import { save } from '../../support/save.ts';
 import { toJson } from '../../support/text.ts';
 import type { Timeline } from '../../timeline/timeline.ts';
 import type { ClusterPool } from '../../run/cluster-pool.ts';
-import type { PreparedScenario } from '../../run/prepare.ts';
+import type { PreparedScenario } from '../../run/prepared.ts';
 import { prepareAll, runPrepared, type Run, type RunOptions } from '../../run/suite.ts';
-import { controls, isCovered, rateFactor, trialsOf } from './plan.ts';
+import { controls, imageRelease, isCovered, onRelease, trialsOf } from './plan.ts';
 
 export type Certification = Run & { result: Result & { certificate: Certificate } };
 
@@ -24,40 +25,44 @@ export async function certify(
   clusters: ClusterPool,
   options: RunOptions,
 ): Promise<Certification> {
-  const trials = (await prepareAll(preparedScenarios.flatMap(trialsOf), clusters)).map((trial) => ({
-    ...trial,
-    mostRate: trial.mostRate * rateFactor,
-  }));
-  const tested = [...trials, ...preparedScenarios.filter(({ scenario }) => !isCovered(scenario)), ...extras];
-  const proofs = await prepareAll(controls(preparedScenarios[0]!.scenario), clusters);
+  const [trials, others]: [PreparedScenario[], PreparedScenario[]] = [[], []];
+  for (const prepared of preparedScenarios) trials.push(...(await trialsOf(prepared, clusters)));
+  const image = preparedScenarios.map(imageRelease).find(Boolean);
+  for (const prepared of [...preparedScenarios.filter(({ scenario }) => !isCovered(scenario)), ...extras])
+    others.push(
+      await onRelease(
+        prepared,
+        prepared.scenario,
+        (extras.includes(prepared) ? image : imageRelease(prepared))?.to,
+        clusters,
+      ),
+    );
+  const proofs = await prepareAll(
+    preparedScenarios.slice(0, 1).flatMap(({ scenario }) => controls(scenario)),
+    clusters,
+  );
+  for (const { workloads } of proofs) workloads[0].notes = [];
   // Two runs at once on one live workload would disturb each other.
-  const jobs = preparedScenarios.some(({ scenario }) => scenario.target.live) ? 1 : (options.jobs ?? 2);
-  const run = await runPrepared([...tested, ...proofs.map((proof) => ({ ...proof, notes: [] }))], clusters, {
-    ...options,
-    jobs,
-  });
+  const jobs = preparedScenarios.some(({ scenario }) => scenario.target.live) ? 1 : (options.jobs ?? 3);
+  const run = await runPrepared([...trials, ...others, ...proofs], clusters, { ...options, jobs });
 
-  const results = run.result.scenarios.slice(0, tested.length);
-  const [refusal, kill] = run.result.scenarios.slice(tested.length) as [ScenarioResult, ScenarioResult];
+  const [results, ofControls] = [
+    run.result.scenarios.slice(0, -proofs.length),
+    run.result.scenarios.slice(-proofs.length),
+  ];
+  const timelines = run.timelines.slice(0, results.length);
   const seen = {
-    saw502: (refusal.requests.byStatus[502] ?? 0) > 0,
-    sawSigkill: kill.pods.some(({ killed }) => killed),
+    saw502: ofControls.some(({ requests }) => (requests.byStatus[502] ?? 0) > 0),
+    sawSigkill: ofControls.some(({ pods }) => pods.some(({ killed }) => killed)),
+    sawCut: ofControls.some(({ causes }) => causes.some(({ id }) => id === 'requests-cut')),
   };
   const rules = answerRules(
-    results.map((result, index) => ({ result, timeline: run.timelines[index]! })),
+    results.map((result, index) => ({ result, timeline: timelines[index]! })),
     manifestEvidence(preparedScenarios),
   );
-  const ran = resultOf(results).verdict;
-  const failed = ran === 'fail' || rules.some(({ status }) => status === 'failed');
-  const details = particulars(preparedScenarios, trials, results, run.timelines.slice(0, tested.length));
-  const isShown = seen.saw502 && seen.sawSigkill && details.covered.drain === 'proven';
-  const verdict = failed ? 'fail' : isShown ? ran : 'inconclusive';
-  const certificate = {
-    verdict,
-    ...details,
-    controls: seen,
-    rules,
-  } as const;
+  const details = particulars(preparedScenarios, trials, results, timelines);
+  const { verdict, reasons } = rulingOn({ results, rules, controls: seen, drain: details.covered.drain });
+  const certificate = { verdict, reasons, ...details, controls: seen, rules };
   const result = { ...run.result, verdict, certificate } as const;
   await writeCertificate(run.folder, certificate);
   await save('--out', join(run.folder, 'result.json'), toJson(result));
@@ -66,7 +71,9 @@ export async function certify(
 
 function manifestEvidence(preparedScenarios: PreparedScenario[]): ManifestEvidence {
   const evidence: ManifestEvidence = { findings: new Map(), waivers: new Map() };
-  for (const { written, target, lagMs } of preparedScenarios) {
+  for (const { written, target, lagMs } of preparedScenarios.flatMap((each) =>
+    each.workloads.map((workload) => ({ ...workload, written: each.written })),
+  )) {
     const { findings, waived } = lint(written, lagMs);
     for (const { rule, workload, file, line, message } of [...findings, ...waived]) {
       if (workload === target.workload.object.metadata.name) evidence.findings.set(rule, `${file}:${line}: ${message}`);
@@ -83,32 +90,45 @@ function particulars(
   trials: PreparedScenario[],
   results: ScenarioResult[],
   timelines: Timeline[],
-): Omit<Certificate, 'verdict' | 'controls' | 'rules'> {
-  const ofTrials = results.slice(0, trials.length).map(({ coverage }) => coverage);
+): Omit<Certificate, 'verdict' | 'reasons' | 'controls' | 'rules'> {
+  const ofTrials = results
+    .filter(({ name }) => trials.some(({ workloads }) => workloads.some((each) => each.name === name)))
+    .map(({ coverage }) => coverage);
   const hasLedger = results.some(({ ledger }) => ledger);
   const untested = new Map(ofTrials.flatMap((coverage) => coverage.untested).map((each) => [each.text, each]));
-  const pods = results.flatMap((result) => result.pods);
+  const pods = results.flatMap((result) => result.pods).filter(({ version }) => version !== 'old');
   const durations = pods
     .filter(({ killed }) => !killed)
     .flatMap(({ shutdownSeconds }) => shutdownSeconds ?? [])
     .toSorted((one, other) => one - other);
   const percentile = (share: number): number => durations[Math.ceil(durations.length * share) - 1]!;
   const faults = Map.groupBy(
-    timelines.flatMap((timeline) => timeline.all('fault')),
+    timelines.flatMap((timeline) => timeline.all('fault').filter(({ elsewhere }) => !elsewhere)),
     ({ name }) => name,
   );
-  const images = timelines
-    .flatMap((timeline) => timeline.all('image'))
-    .map(({ name, digest }) => [name + digest, { name, digest }] as const);
+  const imagesOf = (isOld: boolean): Certificate['images'] => {
+    const ran = timelines
+      .flatMap((timeline) => timeline.all('image'))
+      .filter(({ version }) => (version === 'old') === isOld);
+    return [...new Map(ran.map(({ name, digest }) => [name + digest, { name, digest }])).values()];
+  };
+  const from = preparedScenarios.map((each) => each.release?.from ?? imageRelease(each)?.from).find(Boolean);
   // A chart's objects may name the run's own namespace, which is new each time.
   const objects = preparedScenarios.map(({ written, namespace }) =>
     JSON.stringify(written.map(({ object }) => object)).replaceAll(namespace, ''),
   );
   return {
-    workloads: [...new Set(preparedScenarios.map(({ target }) => target.workload.object.metadata.name))],
+    workloads: [
+      ...new Set(
+        preparedScenarios
+          .flatMap(({ workloads }) => workloads)
+          .map(({ target }) => target.workload.object.metadata.name),
+      ),
+    ],
     issuedAt: new Date().toISOString(),
     manifestsHash: `sha256:${hash('sha256', objects.join())}`,
-    images: [...new Map(images).values()],
+    images: imagesOf(false),
+    rolledFrom: from === undefined ? null : { name: from, images: imagesOf(true) },
     versions: {
       no502: version,
       node: process.versions.node,
@@ -126,7 +146,11 @@ function particulars(
       inFlight: sum(pods.map(({ inFlight }) => inFlight ?? 0)),
       longestGapMs: Math.max(...results.map(({ coverage }) => coverage.longestGapMs)),
       faults: Object.fromEntries(faults.entries().map(([name, { length }]) => [name, length])),
-      drain: ofTrials.every(({ drain }) => drain === 'proven') ? 'proven' : 'untested',
+      drain:
+        ofTrials.some(({ traffic }) => traffic) &&
+        ofTrials.every(({ drain, traffic }) => drain === 'proven' || !traffic)
+          ? 'proven'
+          : 'untested',
       untested: [...untested.values()].filter(({ id }) => !(hasLedger && id === 'work')),
     },
     shutdownSeconds:

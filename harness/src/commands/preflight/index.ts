@@ -41,11 +41,12 @@ export async function preflight(given: Preflight, options: RunOptions & { signal
     ...inCommand(given.command),
   ]);
   const folder = makeRunFolder(options.out, `preflight-${image}`);
-  const timeline = await recordStored(
+  const timelines = await recordStored(
     { name: image, redact },
-    timelineFile(folder, image, 0, 1),
+    [{ name: image, file: timelineFile(folder, image, 0, 1) }],
     options,
-    async (timeline, report) => {
+    async ([recorded], report) => {
+      const { timeline } = recorded!;
       const places = { spec: image, pod: image, containers: {} };
       timeline.record('workload', {
         type: 'Container',
@@ -75,7 +76,7 @@ export async function preflight(given: Preflight, options: RunOptions & { signal
       }
     },
   );
-  return conclude([timeline], folder);
+  return conclude(timelines, folder);
 }
 
 async function exercise(
@@ -149,7 +150,7 @@ async function exercise(
       });
     report('stopping it');
     const [signalAt, graceSeconds] = [timeline.now() + aimLeadMs, Math.ceil(graceMs / 1000)];
-    await aimAt(agent, pod, address.host, aimTimes(signalAt, signalAt, -Infinity, signalAt + graceMs));
+    await aimAt(agent, { pod, ip: address.host }, aimTimes(signalAt, signalAt, -Infinity, signalAt + graceMs));
     await sleep(aimLeadMs, undefined, { signal });
     timeline.record('fault', { name: 'stop signal' });
     await agent.call('route', 0, []);

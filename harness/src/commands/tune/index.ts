@@ -1,13 +1,13 @@
 import { join } from 'node:path';
-import { analyse } from '../../analysis/index.ts';
-import { applyChanges } from '../../manifests/edit/apply-change.ts';
+import { findingsOfAll } from '../../diagnosis/index.ts';
 import type { Change } from '../../manifests/edit/change.ts';
-import { patchBetween } from '../../manifests/edit/edits.ts';
 import { revisionsOf, type Revision } from '../../manifests/edit/revision.ts';
 import type { Result } from '../../result/result.ts';
 import type { ClusterPool } from '../../run/cluster-pool.ts';
 import { makeRunFolder } from '../../run/folder.ts';
-import { prepareScenario, type PreparedScenario } from '../../run/prepare.ts';
+import { prepareChanged } from '../../run/prepare-again.ts';
+import { withChanges } from '../../run/prepare.ts';
+import type { PreparedScenario } from '../../run/prepared.ts';
 import { runPrepared, type Run, type RunOptions } from '../../run/suite.ts';
 import { leastNeeded } from './least.ts';
 import { propose } from './propose.ts';
@@ -31,37 +31,56 @@ export async function tune(prepared: PreparedScenario, clusters: ClusterPool, op
   const run = (tried: PreparedScenario, part: string): Promise<Run> =>
     runPrepared([tried], clusters, { ...options, out: join(folder, part) }, true);
   const first = await run(prepared, 'before');
-  const [changes, reasons]: [Change[], string[]] = [[], []];
+  const [changes, reasons] = [new Map<string, Change[]>(), [] as string[]];
   let [tried, last] = [prepared, first];
 
   for (let runs = 1; ; runs++) {
     const ended = { before: first.result, after: last === first ? null : last.result, folder };
-    const [timeline, passed] = [last.timelines[0]!, last.result.verdict === 'pass'];
-    const next = propose({ ...tried, isLive: prepared.scenario.target.live !== undefined }, timeline);
-    if (passed && next.changes.length === 0) {
-      const revisions = revisionsBy(changes, prepared);
-      return { ...ended, after: last.result, revisions, reasons: [...reasons, leastNeeded(analyse(timeline))] };
+    const proposals = proposalsAfter(tried, last);
+    const mendable = proposals.filter((each) => each.changes.length > 0 && !each.obstacle);
+    if (last.result.verdict === 'pass' && mendable.length === 0) {
+      const revisions = revisionsOf(prepared.written, withChanges(changes, prepared.written));
+      return { ...ended, after: last.result, revisions, reasons: [...reasons, ...proposals.map(({ least }) => least)] };
     }
-    if (next.obstacle || runs === mostRuns) {
-      const obstacle = next.obstacle ?? `It did not pass in ${mostRuns} runs. Follow the fix above, and tune again.`;
-      return { ...ended, revisions: undefined, reasons: [obstacle, ...reasons.map((reason) => `Tried for ${reason}`)] };
+    // One workload's failure may follow from another's, so it is given up only once no other can be mended.
+    const obstacles = proposals.flatMap(({ obstacle }) => obstacle ?? []);
+    if (
+      !proposals.some((each) => mendable.includes(each) && (each.hasFailed || obstacles.length === 0)) ||
+      runs === mostRuns
+    ) {
+      const why =
+        obstacles.length > 0
+          ? obstacles
+          : [`It did not pass in ${mostRuns} runs. Follow the fix above, and tune again.`];
+      return { ...ended, revisions: undefined, reasons: [...why, ...reasons.map((reason) => `Tried for ${reason}`)] };
     }
-    changes.push(...next.changes);
-    reasons.push(...next.reasons);
-    tried = await prepareWith(changes, prepared, clusters);
+    for (const { label, ...proposal } of mendable) {
+      changes.set(label, [...(changes.get(label) ?? []), ...proposal.changes]);
+      reasons.push(...proposal.reasons);
+    }
+    tried = await prepareChanged(changes, prepared, prepared.scenario, clusters);
     last = await run(tried, 'after');
   }
 }
 
-const revisionsBy = (changes: Change[], { written, target }: PreparedScenario): Revision[] =>
-  revisionsOf(written, applyChanges(changes, target.workload, written));
-
-function prepareWith(changes: Change[], prepared: PreparedScenario, clusters: ClusterPool): Promise<PreparedScenario> {
-  const target = { ...prepared.scenario.target };
-  // --replicas would undo a change of the replicas.
-  for (const change of changes) if (change.type === 'replicas') target.replicas &&= change.count;
-  if (!target.live) return prepareScenario({ ...prepared.scenario, target }, clusters, changes);
-  const [{ manifest, after }] = revisionsBy(changes, prepared) as [Revision];
-  const { spec } = patchBetween(manifest.object, after) as { spec: object };
-  return prepareScenario({ ...prepared.scenario, target: { ...target, patch: { spec } } }, clusters);
+function proposalsAfter({ workloads, written, scenario }: PreparedScenario, { timelines }: Run) {
+  return findingsOfAll(timelines).flatMap((findings) => {
+    const workload = workloads.find(({ name }) => name === findings.timeline.last('run')?.name);
+    if (!workload) return [];
+    const named = (text: string): string => (workloads.length > 1 ? `${workload.name}: ${text}` : text);
+    const { changes, reasons, obstacle } = propose(
+      { ...workload, written, isLive: scenario.target.live !== undefined },
+      findings,
+    );
+    const hasFailed = findings.decision.verdict !== 'pass';
+    const least = hasFailed ? '' : named(leastNeeded(findings));
+    return {
+      label: workload.label,
+      changes,
+      reasons: reasons.map(named),
+      obstacle: obstacle && named(obstacle),
+      hasFailed,
+      least,
+    };
+  });
 }

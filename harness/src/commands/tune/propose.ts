@@ -1,5 +1,5 @@
-import type { Cure } from '../../diagnosis/cause.ts';
-import { diagnose, findingsOf, type Cause } from '../../diagnosis/index.ts';
+import type { Cure, Findings } from '../../diagnosis/cause.ts';
+import { diagnose, type Cause } from '../../diagnosis/index.ts';
 import { mendErrors } from '../../lint/index.ts';
 import { applyChanges } from '../../manifests/edit/apply-change.ts';
 import { forVersion, type Change } from '../../manifests/edit/change.ts';
@@ -7,9 +7,8 @@ import { spelled } from '../../manifests/edit/edits.ts';
 import { revisionsOf } from '../../manifests/edit/revision.ts';
 import { titleOf } from '../../manifests/kinds.ts';
 import type { Manifest, Workload } from '../../manifests/types.ts';
-import type { PreparedScenario } from '../../run/prepare.ts';
+import type { PreparedWorkload } from '../../run/prepared.ts';
 import { flowValue } from '../../support/flow-yaml.ts';
-import type { Timeline } from '../../timeline/timeline.ts';
 import type { Verdict } from '../../verdict/verdict.ts';
 
 export interface Proposal {
@@ -20,11 +19,11 @@ export interface Proposal {
   obstacle?: string;
 }
 
-type Input = Pick<PreparedScenario, 'written' | 'target' | 'lagMs'> & { isLive?: boolean };
+type Input = Pick<PreparedWorkload, 'target' | 'lagMs'> & { written: Manifest[]; isLive?: boolean };
 
 /** What to change after a run: all that its fixes say of the manifests, and then all that `lint` would still reject. */
-export function propose({ written, target, lagMs, isLive }: Input, timeline: Timeline): Proposal {
-  const findings = findingsOf(timeline);
+export function propose({ written, target, lagMs, isLive }: Input, findings: Findings): Proposal {
+  const { timeline } = findings;
   const causes = diagnose(findings);
   const proposal: Proposal = { changes: [], reasons: [] };
   const index = written.indexOf(target.workload);

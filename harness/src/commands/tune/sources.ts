@@ -4,7 +4,8 @@ import { indexed, spelled, type Edit } from '../../manifests/edit/edits.ts';
 import { editInPlace } from '../../manifests/edit/in-place.ts';
 import type { Revision } from '../../manifests/edit/revision.ts';
 import { cite } from '../../manifests/fields.ts';
-import { readInput, type PreparedScenario } from '../../run/prepare.ts';
+import { readInput } from '../../run/input.ts';
+import type { PreparedScenario } from '../../run/prepared.ts';
 import { flowValue } from '../../support/flow-yaml.ts';
 
 /** How a proven patch gets into the user's own files. */
@@ -17,11 +18,11 @@ export interface SourceChanges {
   diff: string | null;
 }
 
-type Input = Pick<PreparedScenario, 'scenario' | 'namespace' | 'written' | 'redact'>;
+type Input = Pick<PreparedScenario, 'scenario' | 'namespace' | 'written' | 'secrets'>;
 
 export async function changeSources(
   revisions: Revision[],
-  { scenario, namespace, written, redact }: Input,
+  { scenario, namespace, written, secrets }: Input,
   apply: boolean,
 ): Promise<SourceChanges> {
   const { target } = scenario;
@@ -51,7 +52,7 @@ export async function changeSources(
         headerOptions: FILE_HEADERS_ONLY,
       }),
     );
-    return { values, byHand: [], diff: redact(diffs.join('')) };
+    return { values, byHand: [], diff: secrets.redact(diffs.join('')) };
   }
   const why =
     'Edited in place, the files would not give the objects that were proven. They may have changed during the run, share a field through an anchor or --set, or not be UTF-8.';

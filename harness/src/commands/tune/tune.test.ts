@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { argsOf } from '../../../../scenarios/tests/testing/cases.ts';
 import { forms, mendable, needsMove } from '../../../../scenarios/tests/testing/forms.ts';
+import { findingsOf } from '../../diagnosis/index.ts';
 import { lint } from '../../lint/index.ts';
 import { sleep, sound } from '../../lint/testing/sound.ts';
 import { applyChanges } from '../../manifests/edit/apply-change.ts';
@@ -25,10 +26,10 @@ async function planned(files, recording, { values = [], set = [] } = {}) {
   const read = () => readManifests(options.manifests, options);
   const written = await read();
   const target = findTarget(written);
-  const proposal = propose({ written, target, lagMs: 3000 }, new Timeline(recordedEntries(recording)));
+  const proposal = propose({ written, target, lagMs: 3000 }, findingsOf(new Timeline(recordedEntries(recording))));
   const after = applyChanges(proposal.changes, target.workload, written);
   const revisions = revisionsOf(written, after);
-  const input = { scenario: { target: options }, namespace: 'default', written, redact: (text) => text };
+  const input = { scenario: { target: options }, namespace: 'default', written, secrets: { redact: (text) => text } };
   const text = (file) => readFileSync(join(folder, file), 'utf8');
   return {
     ...proposal,

@@ -11,11 +11,13 @@ import { missingEvidence } from './missing-evidence.ts';
 import { noCapacity } from './no-capacity.ts';
 import { oomKilled } from './oom-killed.ts';
 import { readyTooEarly } from './ready-too-early.ts';
+import { releaseGap } from './release-gap.ts';
 import { requestsCut } from './requests-cut.ts';
 import { rolloutStuck } from './rollout-stuck.ts';
 import { routingLag } from './routing-lag.ts';
 import { sidecarOrder } from './sidecar-order.ts';
 import { signalIgnored } from './signal-ignored.ts';
+import { staleCaller } from './stale-caller.ts';
 import { unexplained } from './unexplained.ts';
 import { unhealthyBaseline } from './unhealthy-baseline.ts';
 import { versionMismatch } from './version-mismatch.ts';
@@ -29,6 +31,7 @@ const foundLater: Explainer = () => undefined;
 export const explainers = {
   'liveness-killed': livenessKilled,
   'unhealthy-baseline': unhealthyBaseline,
+  'release-gap': releaseGap,
   'rollout-stuck': rolloutStuck,
   'oom-killed': oomKilled,
   crashed,
@@ -42,6 +45,7 @@ export const explainers = {
   'routing-lag': routingLag,
   'errors-while-draining': errorsWhileDraining,
   'requests-cut': requestsCut,
+  'stale-caller': staleCaller,
   'work-lost': workLost,
   'work-repeated': workRepeated,
   unexplained,

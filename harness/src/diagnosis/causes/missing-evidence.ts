@@ -41,6 +41,7 @@ export function explainShortfalls(shortfalls: Shortfall[], { timeline }: Facts):
   if (halt?.why === 'environment') return undefined;
   // Most of what an interrupted run fell short of follows from that.
   if (halt?.why === 'interrupted') return { evidence: halt.reason, fix: 'Run again, to the end.' };
+  if (halt?.why === 'fail-fast') return { evidence: halt.reason, fix: 'Mend that, or run again without --fail-fast.' };
   if (shortfalls.length === 0) return undefined;
   const again = 'Run again. If it recurs, give the machine less to do, or lower --rate or --load.';
   return {

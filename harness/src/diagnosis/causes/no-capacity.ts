@@ -72,6 +72,11 @@ const withFailures = whenBlamed('no-capacity', ({ failures }, facts) => {
       ),
     };
   }
+  if (type === 'Service')
+    return {
+      evidence: `During the deploy, ${empty}.`,
+      fix: 'Start the new pods first. Stop the old ones only once the new are ready and the Service selects them.',
+    };
   const { surgeField } = workloadKinds[type as keyof typeof workloadKinds];
   const surges = surgeField && (replicas >= 2 || strategy === 'Recreate');
   const mended = cure(

@@ -7,6 +7,11 @@ import { placeOf } from '../wording.ts';
 export const rolloutStuck: Explainer = (findings) => {
   const [halt] = findings.decision.violations.stuck;
   if (!halt) return undefined;
+  if (halt.reason.startsWith('The hook '))
+    return {
+      evidence: halt.reason,
+      fix: 'Mend the hook. If it needs another service, add --with FILE. If it is only slow, raise --ready-timeout.',
+    };
   const [pod] = unreadyPods(findings);
   const evidence = halt.reason + symptomsOf(pod);
   if (restartsReadAs('probe', findings).length > 0) return { evidence, fix: 'This follows from the restarts.' };

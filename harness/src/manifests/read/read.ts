@@ -3,7 +3,8 @@ import { isDeepStrictEqual } from 'node:util';
 import { InputError } from '../../support/errors.ts';
 import { cite } from '../fields.ts';
 import { readChart, type ChartOptions } from '../render/helm.ts';
-import { groupOf, isPatch, titleOf } from '../kinds.ts';
+import { identityOf } from '../application/release.ts';
+import { isPatch, titleOf } from '../kinds.ts';
 import { readKustomization, type Kustomization } from '../render/kustomization.ts';
 import { buildKustomization } from '../render/kustomize.ts';
 import { isToolSettings, looksLikeObject, toManifest, unwrapLists } from './objects.ts';
@@ -16,8 +17,11 @@ import { parseYaml } from './yaml.ts';
 const mentionsObject = /\bapiVersion["']?\s*:|^kind\s*:|"kind"\s*:\s*"[A-Z]/m;
 
 /** Every object in the given files, folders, kustomize folders and Helm charts. `-` is standard input. */
-export async function readManifests(inputs: string[], options: ChartOptions = {}): Promise<Manifest[]> {
-  const sources = findSources(inputs);
+export async function readManifests(
+  inputs: string[],
+  options: ChartOptions & { exclude?: string[] } = {},
+): Promise<Manifest[]> {
+  const sources = findSources(inputs, options.exclude);
   if ((options.values?.length || options.set?.length) && !sources.some(({ type }) => type === 'chart')) {
     throw new InputError('--values and --set are for Helm charts, and no input is a folder with a Chart.yaml.');
   }
@@ -63,7 +67,7 @@ function withoutRepeats(manifests: Manifest[]): Manifest[] {
   return manifests.filter((manifest) => {
     if (isPatch(manifest)) return true;
     const { object } = manifest;
-    const key = [groupOf(object), object.kind, object.metadata.namespace, object.metadata.name].join('/');
+    const key = identityOf(object);
     const first = firsts.get(key);
     if (!first) return firsts.set(key, manifest);
     if (isDeepStrictEqual(first.object, object)) return false;

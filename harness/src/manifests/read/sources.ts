@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
-import { basename, dirname, join, resolve, sep } from 'node:path';
+import { basename, dirname, join, matchesGlob, resolve, sep } from 'node:path';
 import { InputError, messageOf } from '../../support/errors.ts';
 
 export interface Source {
@@ -13,9 +13,13 @@ const kustomizationNames = ['kustomization.yaml', 'kustomization.yml', 'Kustomiz
 export const kustomizationIn = (folder: string): string | undefined =>
   kustomizationNames.map((name) => join(folder, name)).find((file) => existsSync(file));
 
-/** What the user's arguments stand for, in order, and each once. */
-export function findSources(inputs: string[]): Source[] {
+/** What the user's arguments stand for, in order, and each once. `exclude` has globs of what to leave out of a folder. */
+export function findSources(inputs: string[], exclude: string[] = []): Source[] {
   const seen = new Set<string>();
+  // As in .gitignore, a glob matches at any depth, and a folder takes all that is in it along.
+  const globs = exclude.map((glob) => glob.replace(/^\.\/|\/(\*\*)?$/g, '')).flatMap((glob) => [glob, `**/${glob}`]);
+  const isExcluded = (path: string): boolean =>
+    globs.some((glob) => [path, resolve(path)].some((each) => matchesGlob(each, glob)));
 
   function isNew(path: string): boolean {
     // The pipe behind a shell's <(…) has no real path.
@@ -28,7 +32,7 @@ export function findSources(inputs: string[]): Source[] {
     if (kustomizationIn(path)) return [{ type: 'kustomize', path }];
     if (existsSync(join(path, 'Chart.yaml'))) return [{ type: 'chart', path }];
     return readdirSync(path)
-      .filter((name) => !name.startsWith('.') && name !== 'node_modules')
+      .filter((name) => !name.startsWith('.') && name !== 'node_modules' && !isExcluded(join(path, name)))
       .sort()
       .flatMap((name): Source[] => {
         const child = join(path, name);

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { SetupError } from '../../support/errors.ts';
+import { belongsTo, type ReleaseEvent } from '../application/release.ts';
 import { valueAt } from '../fields.ts';
 import { toManifest, unwrapLists } from '../read/objects.ts';
 import { render } from './render.ts';
@@ -14,6 +15,8 @@ export interface ChartOptions {
   set?: string[];
   /** The release's namespace. */
   namespace?: string;
+  /** What is to happen to the release. Hooks of other events are left out. By default, it is installed. */
+  events?: readonly ReleaseEvent[];
 }
 
 // With no cluster to ask, helm assumes a version of its own, and charts choose their fields by it.
@@ -21,7 +24,7 @@ const kubeVersion = '1.34.0';
 
 /** What `helm install` would create, each object citing its template. */
 export async function readChart(chart: string, options: ChartOptions): Promise<Manifest[]> {
-  const { values = [], set = [], namespace = 'default' } = options;
+  const { values = [], set = [], namespace = 'default', events = ['install'] } = options;
   const about = await describe(chart);
   if (valueAt(about, ['type']) === 'library') return [];
   const output = await render(chart, 'helm', [
@@ -30,6 +33,7 @@ export async function readChart(chart: string, options: ChartOptions): Promise<M
     resolve(chart),
     '--include-crds',
     '--skip-tests',
+    ...(events.includes('upgrade') ? ['--is-upgrade'] : []),
     `--kube-version=${kubeVersion}`,
     `--namespace=${namespace}`,
     ...values.map((file) => `--values=${file}`),
@@ -42,7 +46,9 @@ export async function readChart(chart: string, options: ChartOptions): Promise<M
   for (const [, name, text] of output.matchAll(/^# Source: [^/\n]+\/(.+)\n([^]*?)(?=^---\n# Source: |(?![^]))/gm)) {
     manifests.push(...(await fromTemplate(join(chart, name!), text!)));
   }
-  return manifests.filter(isInstalled).map((manifest) => ({ ...manifest, chart }));
+  return manifests
+    .filter((each) => events.some((event) => belongsTo(event, each)))
+    .map((manifest) => ({ ...manifest, chart }));
 }
 
 async function describe(chart: string): Promise<unknown> {
@@ -64,7 +70,3 @@ async function fromTemplate(file: string, rendered: string): Promise<Manifest[]>
       return toManifest({ value, lineOf: inTemplate ?? lineOf }, file);
     });
 }
-
-/** Leaves out the hooks of tests, upgrades, rollbacks and deletions. */
-const isInstalled = ({ object }: Manifest): boolean =>
-  object.metadata.annotations?.['helm.sh/hook']?.includes('install') ?? true;

@@ -7,7 +7,7 @@ export const narrow = <T>(candidates: T[], preferences: Preference<T>[]): T[] =>
   preferences.reduce((left, prefer) => (left.some(prefer) ? left.filter(prefer) : left), candidates);
 
 export interface Question<T> {
-  flag: '--workload' | '--service' | '--port';
+  flag: '--service' | '--port';
   /** What the candidates are, in the plural. */
   among: string;
   candidates: T[];

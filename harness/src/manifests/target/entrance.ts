@@ -27,8 +27,6 @@ export interface Entrance {
 }
 
 export interface Choice {
-  /** `name`, `kind/name` or `namespace/kind/name`. */
-  workload?: string;
   service?: string;
   /** A Service port's number or name, or a container port's. */
   port?: string | number;

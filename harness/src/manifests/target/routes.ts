@@ -1,9 +1,10 @@
 import type { V1Ingress, V1IngressBackend } from '@kubernetes/client-node';
-import { ofKind, sameNamespace } from '../kinds.ts';
+import { isRecord, valueAt } from '../fields.ts';
+import { groupOf, ofKind, sameNamespace } from '../kinds.ts';
 import type { LagPreset } from '../lag.ts';
-import type { KubeObject, Manifest, Service } from '../types.ts';
+import type { KubeObject, Manifest, Path, Service } from '../types.ts';
 
-/** One way in from outside the cluster: a rule of an Ingress or an HTTPRoute. */
+/** One way in from outside the cluster: a rule of an Ingress, a route or a VirtualService. */
 export interface Route {
   via: KubeObject;
   service: string | undefined;
@@ -27,6 +28,7 @@ interface HttpRoute {
 export const routesIn = (manifests: Manifest[]): Route[] => [
   ...ofKind<V1Ingress>(manifests, 'Ingress').flatMap(({ object }) => ingressRoutes(object)),
   ...ofKind<HttpRoute>(manifests, 'HTTPRoute').flatMap(({ object }) => gatewayRoutes(object)),
+  ...manifests.flatMap(({ object }) => otherRoutes(object)),
 ];
 
 export const routesTo = (routes: Route[], service: Service): Route[] =>
@@ -65,6 +67,37 @@ function gatewayRoutes(via: KubeObject & HttpRoute): Route[] {
   });
 }
 
+const listAt = (holder: unknown, ...path: string[]): unknown[] => [valueAt(holder, path)].flat().filter(isRecord);
+const textAt = (holder: unknown, ...path: Path): string | undefined => {
+  const value = valueAt(holder, path);
+  return typeof value === 'string' ? value : undefined;
+};
+
+/** Of these kinds, only which Service they lead to is read. */
+function otherRoutes(via: KubeObject): Route[] {
+  const backends: Record<string, () => (string | undefined)[]> = {
+    'route.openshift.io/Route': () => listAt(via, 'spec', 'to').map((to) => textAt(to, 'name')),
+    'gateway.networking.k8s.io/GRPCRoute': () =>
+      listAt(via, 'spec', 'rules').flatMap((rule) => listAt(rule, 'backendRefs').map((ref) => textAt(ref, 'name'))),
+    // With no gateway, it routes within the mesh.
+    'networking.istio.io/VirtualService': () =>
+      listAt(
+        [valueAt(via, ['spec', 'gateways']) ?? []].flat().some((gateway) => gateway !== 'mesh') ? via : {},
+        'spec',
+        'http',
+      )
+        .flatMap((rule) => listAt(rule, 'route'))
+        .map((route) => textAt(route, 'destination', 'host')?.split('.')[0]),
+  };
+  return (backends[`${groupOf(via)}/${via.kind}`]?.() ?? []).map((service) => ({
+    via,
+    service,
+    port: undefined,
+    host: undefined,
+    path: undefined,
+  }));
+}
+
 /** The slowest of the balancers that the Service and its routes point to. */
 export function lagPresetOf(service: Service, routes: Route[]): LagPreset | undefined {
   const annotations = service.metadata.annotations ?? {};
@@ -85,5 +118,6 @@ export function lagPresetOf(service: Service, routes: Route[]): LagPreset | unde
   }
   if (uses(/^(gce|gke)\b/, 'networking.gke.io/') || 'cloud.google.com/neg' in annotations) return 'gke';
   if (uses(/\balb\b/, 'alb.ingress.kubernetes.io/')) return 'aws-alb';
+  if (uses(/traefik/, 'traefik.ingress.kubernetes.io/')) return 'traefik';
   return uses(/nginx/, 'nginx.ingress.kubernetes.io/') ? 'ingress-nginx' : undefined;
 }

@@ -1,23 +1,88 @@
 import { InputError } from '../../support/errors.ts';
-import { choose } from './choose.ts';
+import { narrow } from './choose.ts';
 import { describeServing, metricsEndpoint } from './endpoints.ts';
 import { entrancesOf, findEntrance, isForClients, mayBeHttp, type Choice, type Entrance } from './entrance.ts';
 import { cite } from '../fields.ts';
-import { isPatch, isWorkload, kindNamed, ofKind, titleOf } from '../kinds.ts';
+import { isPatch, isWorkload, ofKind, titleOf } from '../kinds.ts';
+import { listOf, workloadNamed } from './names.ts';
 import { sortOtherPorts } from './other-ports.ts';
+import { declaredPorts } from './ports.ts';
 import { autoscalersIn, exclusiveClaim, fewestReplicas, scales } from './replicas.ts';
-import { lagPresetOf, routesIn, type Route } from './routes.ts';
+import { lagPresetOf, routesIn } from './routes.ts';
 import { servicesByWorkload } from './selectors.ts';
-import type { Manifest, Service, Target, Workload } from '../types.ts';
+import type { Manifest, Target, Workload } from '../types.ts';
 
-/** What a run tests: the workload, Service and port that the flags name, or the obvious ones. */
-export function findTarget(manifests: Manifest[], choice: Choice = {}): Target {
+/** The workload, Service and port that the flags name, or the obvious ones. */
+export function findTarget(manifests: Manifest[], choice: Choice & { workload?: string } = {}): Target {
+  const all = workloadsOf(manifests);
+  const named = choice.workload === undefined ? all : [workloadNamed(choice.workload, all, '--workload')];
+  return targetOf(mainWorkload(named, manifests, choice.service), manifests, choice);
+}
+
+/** The Deployments, StatefulSets and DaemonSets. There must be one. */
+export function workloadsOf(manifests: Manifest[]): Manifest<Workload>[] {
+  const workloads = manifests.filter(isWorkload);
+  if (workloads.length === 0) throw new InputError(whyNoWorkload(manifests));
+  return workloads;
+}
+
+function entrancesTo({ object }: Manifest<Workload>, manifests: Manifest[]): Entrance[] {
   const routes = routesIn(manifests);
-  const selecting = servicesByWorkload(manifests);
-  const workload = findWorkload(manifests, selecting, routes, choice);
+  return (servicesByWorkload(manifests).get(object) ?? []).flatMap((service) => entrancesOf(object, service, routes));
+}
+
+const isFrontDoor = ({ routes, service }: Entrance): boolean =>
+  routes.length > 0 || ['LoadBalancer', 'NodePort'].includes(service?.object.spec?.type ?? '');
+
+/** All its ports for clients are those of a database, a cache or a broker. */
+export function isDatastore(workload: Manifest<Workload>, manifests: Manifest[]): boolean {
+  const served = entrancesTo(workload, manifests);
+  const declared = declaredPorts(workload.object.spec.template.spec).map((podPort): Entrance => ({
+    podPort,
+    routes: [],
+  }));
+  const forClients = (served.length > 0 ? served : declared).filter(isForClients);
+  return forClients.length > 0 && !forClients.some(mayBeHttp);
+}
+
+/** Those of the workloads where users' traffic enters, as far as the manifests tell. */
+export function frontWorkloads(
+  workloads: Manifest<Workload>[],
+  manifests: Manifest[],
+  service?: string,
+): Manifest<Workload>[] {
+  const entrances = new Map(workloads.map((workload) => [workload, entrancesTo(workload, manifests)]));
+  const preferences: ((entrance: Entrance) => boolean)[] = [
+    (entrance) => entrance.service?.object.metadata.name === service?.replace(/^(svc|services?)\//i, ''),
+    ({ routes }) => routes.length > 0,
+    (entrance) => isForClients(entrance) && mayBeHttp(entrance) && isFrontDoor(entrance),
+    isForClients,
+    mayBeHttp,
+  ];
+  return narrow(
+    workloads,
+    preferences.map((prefer) => (workload) => entrances.get(workload)?.some(prefer)),
+  );
+}
+
+/** The one that a setting such as --port or --url is meant for. */
+export function mainWorkload(
+  workloads: Manifest<Workload>[],
+  manifests: Manifest[],
+  service?: string,
+): Manifest<Workload> {
+  const [main, ...others] = frontWorkloads(workloads, manifests, service);
+  if (main && others.length === 0) return main;
+  throw new InputError(
+    `A setting such as --port, --url or --to-image is for one workload, and there are several. Choose one with --workload:${listOf(workloads, manifests.filter(isWorkload))}`,
+  );
+}
+
+/** How to test one workload of the manifests. */
+export function targetOf(workload: Manifest<Workload>, manifests: Manifest[], choice: Choice = {}): Target {
   const { object } = workload;
-  const services = selecting.get(object)!;
-  const entrance = findEntrance(object, services, routes, choice);
+  const services = servicesByWorkload(manifests).get(object) ?? [];
+  const entrance = findEntrance(object, services, routesIn(manifests), choice);
   const { service, podPort } = entrance ?? {};
   const autoscalers = autoscalersIn(manifests).filter((autoscaler) => scales(autoscaler.object, object));
   const metrics = metricsEndpoint(
@@ -31,55 +96,11 @@ export function findTarget(manifests: Manifest[], choice: Choice = {}): Target {
     autoscalers,
     exclusiveClaim: exclusiveClaim(object, ofKind(manifests, 'PersistentVolumeClaim')),
     ...describeServing(object, entrance),
-    ...sortOtherPorts(
-      object,
-      services.flatMap((each) => entrancesOf(object, each, routes)),
-      entrance,
-      choice,
-      metrics?.port,
-    ),
+    ...sortOtherPorts(object, entrancesTo(workload, manifests), entrance, choice, metrics?.port),
     servesUsers: service !== undefined && entrance !== undefined && isForClients(entrance),
     metrics,
     lagPreset: service && lagPresetOf(service.object, entrance?.routes ?? []),
   };
-}
-
-function findWorkload(
-  manifests: Manifest[],
-  selecting: Map<Workload, Manifest<Service>[]>,
-  routes: Route[],
-  choice: Choice,
-): Manifest<Workload> {
-  const candidates = manifests.filter(isWorkload);
-  if (candidates.length === 0) throw new InputError(whyNoWorkload(manifests));
-  const namespaced = new Set(candidates.map((manifest) => manifest.object.metadata.namespace)).size > 1;
-  const entered =
-    (prefer: (entrance: Entrance) => boolean) =>
-    ({ object }: Manifest<Workload>) =>
-      selecting.get(object)!.some((service) => entrancesOf(object, service, routes).some(prefer));
-  return choose({
-    flag: '--workload',
-    among: 'workloads in the manifests',
-    candidates,
-    label: (manifest) => {
-      const { kind, metadata } = manifest.object;
-      const prefix = namespaced && metadata.namespace ? `${metadata.namespace}/` : '';
-      return `${prefix}${kind.toLowerCase()}/${metadata.name} (${cite(manifest)})`;
-    },
-    given: choice.workload,
-    matches: (manifest, given) => isNamed(manifest.object, given),
-    preferences: [
-      entered(({ service }) => service?.object.metadata.name === choice.service),
-      entered((entrance) => entrance.routes.length > 0),
-      entered(isForClients),
-      entered(mayBeHttp),
-    ],
-  })!;
-}
-
-function isNamed({ kind, metadata }: Workload, given: string): boolean {
-  const [name, type, namespace = metadata.namespace] = given.split('/').reverse();
-  return name === metadata.name && namespace === metadata.namespace && (type === undefined || kindNamed(type) === kind);
 }
 
 function whyNoWorkload(manifests: Manifest[]): string {

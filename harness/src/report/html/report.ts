@@ -1,4 +1,4 @@
-import { findingsOf } from '../../diagnosis/index.ts';
+import { findingsOfAll } from '../../diagnosis/index.ts';
 import type { Trend } from '../../result/regression.ts';
 import type { Result, ScenarioResult } from '../../result/result.ts';
 import type { Timeline } from '../../timeline/timeline.ts';
@@ -18,13 +18,14 @@ import { verdictCards } from './verdict.ts';
 /** report.html. `timelines` and `trends` are in the order of the result's scenarios. */
 export function toHtml(result: Result, timelines: Timeline[], trends: (Trend | undefined)[] = []): string {
   const { scenarios } = result;
+  const findings = findingsOfAll(timelines);
   const sorted = worstFirst(scenarios);
   const anchorOf = (scenario: ScenarioResult): string => `scenario-${scenarios.indexOf(scenario) + 1}`;
 
   function article(scenario: ScenarioResult): Html {
     const index = scenarios.indexOf(scenario);
     const timeline = timelines[index]!;
-    const facts = findingsOf(timeline);
+    const facts = findings[index]!;
     // A request that met the idle race was answered after all.
     const { 'idle-race': _, ...blames } = facts.blames;
     const cards = [

@@ -61,12 +61,18 @@ export function answerRules(
   manifests: ManifestEvidence,
 ): RuleAnswer[] {
   const known = runs.map(({ timeline, result }) => ({ facts: factsOf(timeline), result }));
+  const ofRelease = known.filter(({ facts }) =>
+    facts.timeline.pods.all().every(({ state }) => state.version !== 'old'),
+  );
   const evidence: Evidence = {
-    runs: known,
+    runs: ofRelease,
+    rolled: known.map(({ facts }) => facts),
     shutdowns: known
       .flatMap(({ facts }) => facts.shutdowns)
-      .filter((shutdown) => isGraceful(shutdown) && shutdown.pod.goneAt !== undefined),
-    cause: (...ids) => known.flatMap(({ result }) => result.causes).find(({ id }) => ids.includes(id)),
+      .filter(
+        (shutdown) => isGraceful(shutdown) && shutdown.pod.goneAt !== undefined && shutdown.pod.state.version !== 'old',
+      ),
+    cause: (...ids) => ofRelease.flatMap(({ result }) => result.causes).find(({ id }) => ids.includes(id)),
   };
   return rules.map(([short, asks, answer]) => {
     const id = `R-SHUT-${short}`;

@@ -9,8 +9,11 @@ import { observedAt, unreadyAt } from '../../analysis/observations.ts';
 
 /** What the runs of a certification showed. */
 export interface Evidence {
+  /** Those in which every pod was one of the release. */
   runs: { facts: Facts; result: ScenarioResult }[];
-  /** Of pods that had served, and that no fault killed on purpose. */
+  /** Every run, for how the rollouts themselves went. */
+  rolled: Facts[];
+  /** Of the release's pods that had served, and that no fault killed on purpose. */
   shutdowns: Shutdown[];
   cause(this: void, ...ids: CauseId[]): Cause | undefined;
 }
@@ -67,11 +70,17 @@ export function probesApart({ runs }: Evidence): Answer {
     : unseen('Liveness went unanswered at times while the database was down, though no pod restarted.');
 }
 
-export function capacityHeld({ runs }: Evidence): Answer {
-  const rollouts = runs.flatMap(({ facts: { timeline, workload } }) =>
+export function capacityHeld({ rolled }: Evidence): Answer {
+  const rollouts = rolled.flatMap(({ timeline, workload }) =>
     timeline
       .all('fault')
-      .filter(({ type }) => type === 'rollout' && workload?.hasService && workload.type === 'Deployment')
+      .filter(
+        ({ type, elsewhere }) =>
+          (type === 'rollout' || type === 'upgrade') &&
+          !elsewhere &&
+          workload?.hasService &&
+          workload.type === 'Deployment',
+      )
       .map(({ at: from }) => {
         const to = timeline.all('settled').find(({ at }) => at > from)?.at ?? Infinity;
         const lists = timeline.all('endpoints');
@@ -90,7 +99,9 @@ export function capacityHeld({ runs }: Evidence): Answer {
 }
 
 export function drained({ runs, cause }: Evidence): Answer {
-  const results = runs.filter(({ facts }) => facts.shutdowns.some(isGraceful)).map(({ result }) => result);
+  const results = runs
+    .filter(({ facts }) => facts.isLoaded && facts.shutdowns.some(isGraceful))
+    .map(({ result }) => result);
   const failed = failedBy(cause('requests-cut', 'grace-exceeded'));
   if (failed) return failed;
   if (runs.some(({ result }) => result.requests.failed + result.requests.doubtful > 0))

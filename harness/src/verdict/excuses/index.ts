@@ -4,6 +4,7 @@ import { halfRead } from './half-read.ts';
 import { idleRace } from './idle-race.ts';
 import { lateRoute } from './late-route.ts';
 import { outage } from './outage.ts';
+import { passedOn, passedOnInDoubt } from './passed-on.ts';
 import { rateLimit } from './rate-limit.ts';
 import { readiness } from './readiness.ts';
 import { starvedNode } from './starved-node.ts';
@@ -16,12 +17,14 @@ export const excuses = [
   outage,
   forcedKill,
   readiness,
+  passedOn,
   agentStall,
   unprovenDrain,
   halfRead,
   rateLimit,
   starvedNode,
   lateRoute,
+  passedOnInDoubt,
   unhealthyAtRest,
 ];
 

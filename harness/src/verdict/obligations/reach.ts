@@ -11,7 +11,7 @@ export const reach: Obligation = ({ timeline, load, isLoaded, firstFaultAt }) =>
     reached.add(keyOf(slice.route, slice.port));
     if (slice.at < firstFaultAt) (isViaIngress(slice) ? fromIngress : fromPods).add(slice.status);
   }
-  const [own] = fromIngress.size > 0 && fromIngress.isDisjointFrom(fromPods) ? fromIngress : [];
+  const [own] = fromPods.size > 0 && fromIngress.isDisjointFrom(fromPods) ? fromIngress : [];
   return [
     ...load.ports.flatMap(({ port, name, routes }) =>
       routes.map(

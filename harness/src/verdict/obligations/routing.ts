@@ -27,7 +27,11 @@ export const routing: Obligation = (analysis) => {
     (each) => firstClosedAt(each, analysis) < lagFrom(each, deletedBy(each)) + settings.lagMs + tolerances.delistingMs,
   );
   return [
-    isAimed && settings.lagMs > 0 && unprobed.length > 0 && `${namesOf(unprobed)} got no probe at the end of the lag.`,
+    isAimed &&
+      hasGateway(analysis) &&
+      settings.lagMs > 0 &&
+      unprobed.length > 0 &&
+      `${namesOf(unprobed)} got no probe at the end of the lag.`,
     narrow.length > 0 && {
       reason: `${namesOf(narrow)} stopped accepting just as the lag of ${formatSeconds(settings.lagMs)} ended, so only luck kept requests from failing.`,
       advice: 'Make the preStop sleep at least a second longer than the lag.',
@@ -35,6 +39,10 @@ export const routing: Obligation = (analysis) => {
     outlastedByQueue(routed, analysis),
   ];
 };
+
+/** Format 1 did not record its routes, and always had the gateway. */
+export const hasGateway = ({ load, isAimed }: Analysis): boolean =>
+  !isAimed || (load?.ports.every(({ routes }) => routes.some((route) => isViaGateway({ route }))) ?? true);
 
 /** A server with no free worker resets its queue when it exits, so the last request of the lag must be through by the signal. */
 function outlastedByQueue(routed: Shutdown[], { timeline, settings }: Analysis): Shortfall | false {

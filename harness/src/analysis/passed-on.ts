@@ -1,0 +1,80 @@
+import { countOf } from '../support/numbers.ts';
+import { isCurrent } from '../timeline/pods.ts';
+import { within, type Failed, type Span } from './facts.ts';
+import type { Incident } from './incidents.ts';
+import type { Analysis } from './index.ts';
+import { tolerances } from './tolerances.ts';
+import { isWrongAnswer, wasTurnedAway } from './turned-away.ts';
+
+// A caller answers with an error when its dependency fails, and so does a pod with a fault of its own. These tell them apart.
+
+export const overlaps = (spans: Span[], { at, ms }: Failed): boolean => within(spans, at) || within(spans, at + ms);
+
+/** It met a pod that was starting or stopping. */
+export const metDisturbedPod = ({ phase }: Incident): boolean => ['starting', 'stopping', 'restarting'].includes(phase);
+
+/** Tells the failures that a dependency could have caused: the pod took the request, and did not serve it. */
+export function mayBePassedOn({ incidents }: Analysis): (incident: Incident) => boolean {
+  const isCut = ({ failure }: Incident): boolean => failure.error === 'cut' && failure.retry !== 'succeeded';
+  // Some proxies hang up when their upstream fails, and then they do so on every pod.
+  const hangsUp = incidents.some((each) => isCut(each) && each.failure.pod !== undefined && !metDisturbedPod(each));
+  return (incident) => {
+    const { failure, phase, shutdown } = incident;
+    if (phase === 'baseline' || failure.readiness) return false;
+    if (isWrongAnswer(failure)) return true;
+    return (
+      (failure.error === 'timeout' || (hangsUp && isCut(incident))) && !(shutdown && wasTurnedAway(failure, shutdown))
+    );
+  };
+}
+
+/** Tells, of those failures, the ones that the start or the stop of the workload's own pod may have caused just as well. */
+export function mayBeOwn(analysis: Analysis): (incident: Incident) => boolean {
+  const { timeline, incidents, shutdowns } = analysis;
+  const doubtful = incidents.filter(mayBePassedOn(analysis));
+  const faults = timeline.all('fault');
+  const faultAt = (time = -Infinity) => faults.findLast(({ at }) => at <= time);
+  const marred = new Set(
+    doubtful
+      .filter(metDisturbedPod)
+      .map(({ pod, shutdown }) => faultAt(shutdown ? pod?.deletion?.seenAt : pod?.createdAt)),
+  );
+  // A whole rollout with none of them shows that starting and stopping do not cause them.
+  const isCleared = shutdowns
+    .map(({ pod }) => faultAt(pod.deletion?.seenAt))
+    .some((fault) => fault?.type === 'rollout' && !marred.has(fault));
+  // That says nothing of the old version, whose pods are gone by then.
+  const onlyWhenStopping = doubtful.every(({ shutdown }) => shutdown);
+  return (incident) =>
+    metDisturbedPod(incident) && (!isCleared || (onlyWhenStopping && incident.pod?.state.version === 'old'));
+}
+
+/** When a pod that had served began to fail, if a good share of its requests still did once everything had settled. */
+function brokenSince(analysis: Analysis): number | undefined {
+  const { timeline, incidents, restsFrom } = analysis;
+  const couldBe = mayBePassedOn(analysis);
+  const byPod = Map.groupBy(
+    incidents.filter((each) => each.failure.pod !== undefined && couldBe(each)),
+    ({ pod }) => pod,
+  );
+  const from = restsFrom + tolerances.callerCatchUpMs;
+  for (const [pod, own] of byPod) {
+    const firstAt = own[0]?.failure.at ?? 0;
+    if (!pod || !isCurrent(pod) || (pod.firstServedAt ?? Infinity) > firstAt) continue;
+    const failed = own.filter(({ failure }) => failure.at > from).length;
+    const served = countOf(timeline.all('served').filter((slice) => slice.pod === pod.id && slice.at > from));
+    if (failed >= tolerances.leastBrokenCount && failed / (failed + served) >= tolerances.brokenShare) return firstAt;
+  }
+  return undefined;
+}
+
+/** As `brokenSince`, when a release or the stop of another workload's pod came first. */
+export function brokenByOthersSince(analysis: Analysis): number | undefined {
+  const { neighbours, timeline } = analysis;
+  const changes = [
+    ...neighbours.flatMap(({ stops }) => stops.map(({ from }) => from)),
+    ...timeline.all('released').map(({ at }) => at),
+  ];
+  const since = changes.length > 0 ? brokenSince(analysis) : undefined;
+  return since !== undefined && changes.some((at) => at <= since + tolerances.signalLeadMs) ? since : undefined;
+}
