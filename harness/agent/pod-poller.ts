@@ -8,6 +8,8 @@ import type { Recorder } from './recorder.ts';
 
 const periodsMs = { port: 40, ready: 80, live: 80, metric: 80, answer: 200, inFlight: 100 };
 const timeoutMs = 2000;
+/** The loops of every workload's poller. */
+let allLoops = 0;
 
 /** Asks starting and terminating pods directly, on single connections, since a held one would change the shutdown. */
 export class PodPoller {
@@ -50,6 +52,7 @@ export class PodPoller {
   ) {
     if (this.#loops.has(pod + of + port)) return;
     this.#loops.add(pod + of + port);
+    allLoops++;
     do {
       const askedAt = performance.now();
       const value = await look();
@@ -58,9 +61,10 @@ export class PodPoller {
       if (value !== undefined) this.#recorder.observe(pod, of, value, resent ? performance.now() : askedAt, port);
       if (value === 'open' && !this.#pods.get(pod)?.closely) break;
       // A wide rollout must not turn the poller into a load of its own.
-      await sleep(periodsMs[of] * Math.max(1, this.#loops.size / 30));
+      await sleep(periodsMs[of] * Math.max(1, (of === 'port' ? this.#loops.size : allLoops) / 30));
     } while (of === 'port' ? this.#pods.has(pod) : this.#pods.get(pod)?.closely);
     this.#loops.delete(pod + of + port);
+    allLoops--;
   }
 }
 

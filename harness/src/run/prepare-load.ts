@@ -9,8 +9,8 @@ import type { Assignment } from './assign.ts';
 import type { PreparedWorkload } from './prepared.ts';
 
 const defaultLagMs = 4000;
-/** Workloads share the default rate, down to this much each. */
-const leastSharedRate = 15;
+/** What the workloads of an application share. Each request may pass through several, and their pods all start at once. */
+const sharedRate = { all: 90, leastEach: 15 };
 
 type Load = Pick<PreparedWorkload, 'requests' | 'rate' | 'mostRate' | 'among' | 'lagMs' | 'lagSource'>;
 
@@ -32,7 +32,7 @@ export async function prepareLoad(
   return {
     requests,
     rate: isBystander ? scenario.rate : givenRate(scenario),
-    mostRate: Math.max(leastSharedRate, Math.round(defaultRate / among)),
+    mostRate: among === 1 ? defaultRate : Math.max(sharedRate.leastEach, Math.round(sharedRate.all / among)),
     among,
     lagMs: scenario.lag ?? (lagPreset ? lagPresets[lagPreset] * 1000 : defaultLagMs),
     lagSource:

@@ -12,6 +12,9 @@ import { openLedger, startJobs, type LedgerAudit } from './ledger.ts';
 import { portPairs } from './members.ts';
 import { planLoad, portNames } from './plan-load.ts';
 
+/** Requests in the baseline of a workload that shares the rate. */
+const baselineAmongOthers = 20;
+
 /** One workload's traffic, from its warm-up to the reading of its ledger. */
 export class Traffic {
   readonly #run: RunContext;
@@ -45,7 +48,7 @@ export class Traffic {
       const plan = await planLoad(run, initial, agent);
       if (ledger && !ledger.service) this.#audit = await openLedger(ledger, run, agent, plan);
       undo.use(aimAtDeletedPods(agent, timeline, lagMs, (pod) => ownOf(pod).ports));
-      await takeBaseline(run, agents, plan, portNames(initial));
+      await takeBaseline(run, agents, plan, portNames(initial), prepared.among > 1 ? baselineAmongOthers : undefined);
     }
     if (ledger?.service) this.#audit = await startJobs(ledger, ledger.service, run, agent);
   }

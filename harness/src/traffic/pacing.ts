@@ -27,6 +27,6 @@ export function pacing(requests: PlannedRequest[], pace: Pace): Pick<Plan, 'ease
   return {
     // Halfway from its usual time to a timeout.
     easeAfterMs: mayEase ? (slowestRestMs(requests) + timeoutMs) / 2 : undefined,
-    aimIntervalMs: mayEase && !isLowered ? Math.min(coarsestFreeAimMs, finestAimMs * workloads) : withinRateMs,
+    aimIntervalMs: mayEase && !isLowered ? (workloads > 1 ? coarsestFreeAimMs : finestAimMs) : withinRateMs,
   };
 }
