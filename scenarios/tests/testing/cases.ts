@@ -3,21 +3,24 @@ import { basename, join } from 'node:path';
 
 const folder = join(import.meta.dirname, '../../cases');
 
-/** Each workload with a known answer, as its first lines give it. `a|b` allows either. */
+/** The answer that a file's first lines give. `a|b` allows either. */
+export function knownAnswerIn(file: string) {
+  const text = readFileSync(file, 'utf8');
+  const field = (name: string) => new RegExp(`^# ${name}: (.+)$`, 'm').exec(text)?.[1];
+  return {
+    name: basename(file, '.yaml'),
+    args: [file, ...(field('flags')?.split(' ') ?? [])],
+    verdict: field('verdict')!,
+    cause: field('cause'),
+    says: field('says'),
+    nightly: field('project') === 'nightly',
+  };
+}
+
+/** Each workload with a known answer. */
 export const cases = readdirSync(folder)
   .filter((file) => file.endsWith('.yaml'))
-  .map((file) => {
-    const text = readFileSync(join(folder, file), 'utf8');
-    const field = (name: string) => new RegExp(`^# ${name}: (.+)$`, 'm').exec(text)?.[1];
-    return {
-      name: basename(file, '.yaml'),
-      args: [join(folder, file), ...(field('flags')?.split(' ') ?? [])],
-      verdict: field('verdict')!,
-      cause: field('cause'),
-      says: field('says'),
-      nightly: field('project') === 'nightly',
-    };
-  });
+  .map((file) => knownAnswerIn(join(folder, file)));
 
 export const argsOf = (name: string) => cases.find((each) => each.name === name)!.args;
 
