@@ -9,7 +9,7 @@ const address = { host: 'fd00::1', port: 80, tls: false };
 
 test('a request names its host, and a POST its length', () => {
   expect(requestText(request({ method: 'POST' }), address, true)).toBe(
-    'POST / HTTP/1.1\r\nhost: [fd00::1]\r\ncontent-length: 0\r\nconnection: close\r\n\r\n',
+    'POST / HTTP/1.1\r\nhost: [fd00::1]\r\nuser-agent: no502\r\ncontent-length: 0\r\nconnection: close\r\n\r\n',
   );
 });
 

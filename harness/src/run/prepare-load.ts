@@ -10,7 +10,7 @@ import type { PreparedWorkload } from './prepared.ts';
 
 const defaultLagMs = 4000;
 /** What the workloads of an application share. Each request may pass through several, and their pods all start at once. */
-const sharedRate = { all: 90, leastEach: 15 };
+const sharedRate = { all: 60, leastEach: 12 };
 
 type Load = Pick<PreparedWorkload, 'requests' | 'rate' | 'mostRate' | 'among' | 'lagMs' | 'lagSource'>;
 

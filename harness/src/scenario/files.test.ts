@@ -32,7 +32,7 @@ test.for([
   [`${head}---\n${head}rate: 0`, 's.yaml:6: rate: '],
   [`${head}url: \${NO502_UNSET}`, 's.yaml:3: url: the environment variable NO502_UNSET is not set.'],
   ['name: x', 's.yaml:1: target: this field is required.'],
-  ['target: {}', 's.yaml:1: target: give either `manifests` or `live`.'],
+  ['target: {}', 's.yaml:1: target: give one of `manifests`, `live` and `watch`.'],
   ['# Nothing', 's.yaml:1: there is no scenario here.'],
   ['apiVersion: v1\nkind: Service', 's.yaml:1: this is a manifest.'],
 ])('%j is refused with its field and line', async ([text, message]) => {

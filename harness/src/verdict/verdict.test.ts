@@ -74,7 +74,9 @@ test('no failure leaves a pass unless it is harmless, an unexcused one always fa
     }),
     { seed: 502, numRuns: 5000 },
   );
-  expect([met, verdicts.size]).toEqual([new Set(excuses.map(({ id }) => id)), 3]);
+  // The others need a second workload.
+  const ofOneWorkload = excuses.map(({ id }) => id).filter((id) => !id.startsWith('passed-on'));
+  expect([met, verdicts.size]).toEqual([new Set(ofOneWorkload), 3]);
 });
 
 test('a failure that no cause fits still fails, and says so', () => {

@@ -48,6 +48,9 @@ export const starvedNode: Excuse<'starved-node'> = {
         if (starved && pod) starvedAt = at + ms;
         return starved || recovering;
       }
+      // A caller gives up on a dependency that starves, and answers with an error of its own.
+      if (error === 'status' && analysis.neighbours.length > 0)
+        return ms >= queuedMs && wasFull(at) && wasFull(at + ms / 2);
       const hadNoPodToRetry = failure.retry === 'not-sent' && foundNoEndpoint(failure, analysis);
       if (error === 'cut' && !hadNoPodToRetry) {
         // A starved pod that closes resets its queue, and takes a kept connection that it has yet to read for an idle one.
