@@ -11,32 +11,46 @@ import { bin } from './runs.ts';
 /** It needs a second cluster, whose start would be a load of its own. */
 const known = cases.filter(({ name }) => name !== 'sound-daemonset').filter(({ verdict }) => verdict !== 'refused');
 
-async function trial(what: string, among: typeof cases, count: number, mayBeInconclusive = false): Promise<Row> {
-  const runs = Array.from({ length: count }, (_, index) => among[index % among.length]!);
-  const misses = await inParallel(runs, 4, async (each, index) => {
-    const { name, args } = each;
-    const out = join('.no502/flakes', `${what.replaceAll(/\W+/g, '-')}-${index}-${name}`);
-    const { stdout } = await execa('node', [bin, 'verify', ...args, '--json', '--out', out], { reject: false });
+type Miss = 'false passes' | 'false failures' | 'wrong causes' | 'inconclusive';
+
+function missOf(expected: (typeof cases)[number], found: Result['scenarios'][number] | undefined): Miss | undefined {
+  if (found && !departure(expected, found)) return undefined;
+  if (!found || found.verdict === 'inconclusive') return 'inconclusive';
+  if (expected.verdict.split('|').includes(found.verdict)) return 'wrong causes';
+  return found.verdict === 'pass' ? 'false passes' : 'false failures';
+}
+
+async function trial(what: string, runs: typeof cases, mayBeInconclusive: boolean): Promise<Row> {
+  const misses = await inParallel(runs, 3, async (each, index) => {
+    const out = join('.no502/flakes', `${what.replaceAll(/\W+/g, '-')}-${index}-${each.name}`);
+    const { stdout } = await execa('node', [bin, 'verify', ...each.args, '--json', '--out', out], { reject: false });
     const found = (JSON.parse(stdout) as Partial<Result>).scenarios?.[0];
-    if (found && !departure(each, found)) return undefined;
-    console.error(`${out}: ${found?.verdict} ${found?.causes[0]?.id} ${found?.causes[0]?.evidence}`);
-    return found?.verdict === 'inconclusive' ? 'inconclusive' : 'wrong';
+    const miss = missOf(each, found);
+    if (miss) console.error(`${out}: ${miss}: ${found?.causes[0]?.id} ${found?.causes[0]?.evidence}`);
+    return miss;
   });
-  const [wrong, inconclusive] = ['wrong', 'inconclusive'].map((kind) => misses.filter((miss) => miss === kind).length);
+  const kinds: Miss[] = ['false passes', 'false failures', 'wrong causes', 'inconclusive'];
   return {
-    what: `${count} runs of ${what}, four at a time`,
-    measured: `${wrong} wrong, ${inconclusive} inconclusive`,
-    target: mayBeInconclusive ? 'none wrong' : 'none of either',
-    holds: wrong === 0 && (mayBeInconclusive || inconclusive === 0),
+    what: `${runs.length} runs ${what}, three at a time`,
+    measured: kinds.map((kind) => `${misses.filter((miss) => miss === kind).length} ${kind}`).join(', '),
+    target: mayBeInconclusive ? 'none but inconclusive' : 'none',
+    holds: misses.every((miss) => !miss || (mayBeInconclusive && miss === 'inconclusive')),
   };
 }
 
+/** Every case once and the sound ones twice, and then two in three of them while a thread spins on each core. */
 export async function benchFlakes(): Promise<Row[]> {
-  const sound = known.filter(({ verdict }) => verdict === 'pass');
-  const defective = known.filter((each) => !sound.includes(each));
-  const rows = [await trial('sound workloads', sound, 40)];
+  const calm = await trial(
+    'on a calm machine',
+    [...known, ...known.filter(({ verdict }) => verdict === 'pass')],
+    false,
+  );
   const spinners = Array.from({ length: availableParallelism() }, () => new Worker('for (;;);', { eval: true }));
-  rows.push(await trial('sound workloads with every core busy', sound, 20, true));
+  const busy = await trial(
+    'with every core busy',
+    known.filter((_, index) => index % 3 > 0),
+    true,
+  );
   await Promise.all(spinners.map((spinner) => spinner.terminate()));
-  return [...rows, await trial('defective workloads', defective, defective.length)];
+  return [calm, busy];
 }

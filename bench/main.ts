@@ -1,21 +1,33 @@
 import { rmSync } from 'node:fs';
 import { execa } from 'execa';
+import { benchAim } from './aim.ts';
+import { benchClocks } from './clocks.ts';
 import { benchCommands } from './commands.ts';
 import { benchFlakes } from './flakes.ts';
 import { benchInterfaces } from './interfaces.ts';
 import { benchJobs } from './jobs.ts';
 import { benchPeers } from './peers.ts';
+import { benchRace } from './race.ts';
 import type { Row } from './row.ts';
 import { bin, scratch } from './runs.ts';
 import { benchSoak } from './soak.ts';
 import { benchStored } from './stored.ts';
-import { benchCold, benchVerify } from './verify.ts';
+import { benchCertify, benchCold, benchVerify } from './verify.ts';
 
 type Parts = Record<string, () => Promise<Row[]>>;
 
-const alone: Parts = { commands: benchCommands, stored: benchStored, peers: benchPeers, cold: benchCold };
+const alone: Parts = {
+  commands: benchCommands,
+  stored: benchStored,
+  peers: benchPeers,
+  aim: benchAim,
+  cold: benchCold,
+};
 const onCluster: Parts = {
   verify: benchVerify,
+  race: benchRace,
+  clocks: benchClocks,
+  certify: benchCertify,
   jobs: benchJobs,
   interfaces: benchInterfaces,
   soak: benchSoak,

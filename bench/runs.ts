@@ -10,7 +10,7 @@ export const sound = ['scenarios/cases/sound-node.yaml', '--path', '/task', '--l
 
 export const manifests = readFileSync(sound[0]!, 'utf8');
 /** The same as a scenario. */
-export const scenario = { target: { manifests: [sound[0]] }, traffic: [{ path: '/task' }], lag: '3s' };
+export const scenario = { target: { manifests: sound.slice(0, 1) }, traffic: [{ path: '/task' }], lag: '3s' };
 
 export async function times<T>(count: number, measure: () => Promise<T>): Promise<T[]> {
   const results: T[] = [];

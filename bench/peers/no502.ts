@@ -7,6 +7,8 @@ import type { Call, Message } from '../../harness/wire/calls.ts';
 import { Channel } from '../../harness/wire/channel.ts';
 import { plainGet, type Plan } from '../../harness/wire/plan.ts';
 import { nodeFlags } from '../../harness/src/traffic/agent-pod.ts';
+import { aimTimes } from '../../harness/src/traffic/aim.ts';
+import { finestAimMs } from '../../harness/src/traffic/pacing.ts';
 import { packagePath } from '../../harness/src/support/package.ts';
 import type { Load, Report, Tool } from './tool.ts';
 
@@ -31,11 +33,23 @@ async function reach(path: string, tries = 500): Promise<Socket> {
   );
 }
 
-async function drive(path: string, { port, rate, seconds, connections }: Load): Promise<Report> {
+async function drive(path: string, { port, rate, seconds, connections, signalMs }: Load): Promise<Report> {
   const report: Report = { accounted: 0, failedWith: new Set() };
   const stopped = Promise.withResolvers<void>();
-  const stopId = 1;
+  const [stopId, clockId] = [1, 2];
+  function aim({ monotonic }: { monotonic: number }): void {
+    if (signalMs === undefined) return;
+    const endpoint = { pod: 'server', ip: '127.0.0.1' };
+    const signalAt = monotonic + signalMs;
+    channel.send({ id: 0, method: 'watch', args: [{ port, asks: {}, headers: {} }, [{ ...endpoint, closely: true }]] });
+    channel.send({
+      id: 0,
+      method: 'aim',
+      args: [{ ...endpoint, ...aimTimes(signalAt, signalAt, 0, signalAt + 30_000) }],
+    });
+  }
   function receive(message: Message): void {
+    if ('id' in message && message.id === clockId) aim(message.result as { monotonic: number });
     if ('id' in message) return message.id === stopId ? stopped.resolve() : undefined;
     for (const entry of message.entries) {
       if (entry.kind === 'served') report.accounted += entry.count;
@@ -58,9 +72,11 @@ async function drive(path: string, { port, rate, seconds, connections }: Load): 
     service: { host: '127.0.0.1', port, tls: false },
     lagMs: 0,
     timeoutMs: 10_000,
+    ...(signalMs !== undefined && { check: plainGet('/'), aimIntervalMs: finestAimMs }),
   };
   channel.send({ id: 0, method: 'route', args: [0, [{ pod: 'server', ip: '127.0.0.1' }]] });
   channel.send({ id: 0, method: 'start', args: [plan] });
+  channel.send({ id: clockId, method: 'clock', args: [] });
   await sleep(seconds * 1000);
   channel.send({ id: stopId, method: 'stop', args: [] });
   await stopped.promise;

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import { Server, type AddressInfo } from 'node:net';
 import type { Outage } from './outages.ts';
 
 export interface TestServer extends Disposable {
@@ -10,14 +10,15 @@ export interface TestServer extends Disposable {
   requests(): number;
 }
 
-/** A server on loopback that answers at once: with 200, or during an outage with its status. */
-export async function startServer(outages: Outage[] = []): Promise<TestServer> {
+/** A server on loopback that answers at once: with 200, or during an outage with its status. At `closeMs` it closes its port, and goes on with the connections that it has. */
+export async function startServer(outages: Outage[] = [], closeMs = Infinity): Promise<TestServer> {
   let requests = 0;
   let startedAt: number | undefined;
   let next = 0;
   const server = createServer((_, reply) => {
     requests++;
     const ms = performance.now() - (startedAt ??= performance.now());
+    if (ms >= closeMs && server.listening) Server.prototype.close.call(server);
     let outage = outages[next];
     while (outage && ms >= outage.fromMs + outage.lengthMs) outage = outages[++next];
     reply.statusCode = outage && ms >= outage.fromMs ? outage.status : 200;

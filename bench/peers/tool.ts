@@ -4,6 +4,8 @@ export interface Load {
   port: number;
   rate: number;
   seconds: number;
+  /** When the server gets its stop signal, from the first request. Only no502 can make use of that. */
+  signalMs?: number;
   /** `mixed` is a tool's default: kept connections for the peers, and for no502 both kinds in turn. */
   connections: 'kept' | 'new' | 'mixed';
 }

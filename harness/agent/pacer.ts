@@ -9,6 +9,8 @@ const finestMs = 0.75;
 const mostAtOnce = 64;
 const parkingSpot = new Int32Array(new SharedArrayBuffer(4));
 
+export const blockUntil = (at: number): void => void Atomics.wait(parkingSpot, 0, 0, at - performance.now());
+
 /** Calls `send` at an even pace, whatever becomes of the replies. Gives the function that stops it. */
 export function pace(rate: number, send: () => boolean, recorder: Recorder): () => void {
   const intervalMs = 1000 / rate;
@@ -50,7 +52,7 @@ export function pace(rate: number, send: () => boolean, recorder: Recorder): () 
   const wake = (): void => void setImmediate(tick);
 
   function park(until: number): void {
-    Atomics.wait(parkingSpot, 0, 0, until - performance.now());
+    blockUntil(until);
     wake();
   }
 

@@ -4,7 +4,7 @@ export type { Fault, FaultContext } from './faults/fault.ts';
 export * from './faults/index.ts';
 export { runScenarios, type Run, type RunOptions } from './run/suite.ts';
 export { defineScenario } from './scenario/parse.ts';
-export { sample, sampleLedger, sampleOn, sampleWith } from './scenario/sample.ts';
+export { sample, sampleLedger, sampleOn, sampleStorefront, sampleWith } from './scenario/sample.ts';
 export type { Check, LedgerReader, LedgerWriter, Scenario, Tunnel } from './scenario/schema.ts';
 export { InputError, SetupError } from './support/errors.ts';
 export type { Entry } from './timeline/entries.ts';

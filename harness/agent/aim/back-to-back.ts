@@ -2,10 +2,10 @@ import { errorOf, type PlannedRequest, type Reply, type StoppingPod } from '../.
 import { connectionFor } from '../protocols/index.ts';
 import type { ReusingClient } from '../routes/reuse.ts';
 import type { PortLoad } from './port-load.ts';
-import { waitUntil } from './wait.ts';
+import { waitExactlyUntil, waitUntil } from './wait.ts';
 
-/** The pace is at its fastest from a little before the signal is due until the kubelet has surely sent it. */
-const aroundSignalMs = { before: 250, after: 750 };
+/** The pace is at its fastest from a little before the signal is due until the port has closed, which most do within this. */
+const aroundSignalMs = { before: 250, after: 2500 };
 const afterCloseMs = 250;
 const relaxedIntervalMs = 10;
 const tooManyRequests = 429;
@@ -30,7 +30,8 @@ export async function probeBackToBack(
 
   function intervalMs(now: number): number {
     if (load.hasClosed(pod)) closedAt = Math.min(closedAt, now);
-    const nearSignal = now >= signalAt - aroundSignalMs.before && now <= signalAt + aroundSignalMs.after;
+    const nearSignal =
+      now >= signalAt - aroundSignalMs.before && now <= Math.min(closedAt, signalAt + aroundSignalMs.after);
     const nearClose = now >= closedAt && now <= closedAt + afterCloseMs;
     return Math.max(aimIntervalMs, nearSignal || nearClose ? 0 : relaxedIntervalMs);
   }
@@ -49,7 +50,7 @@ export async function probeBackToBack(
       again = reply.closing === true;
       if (!errorOf(request, reply)) last = { at, ms: performance.now() - at, usualMs: client.usualMs(request) };
       connection.pause?.();
-      await waitUntil(at + intervalMs(at), signal);
+      await waitExactlyUntil(at + intervalMs(at), signal);
     }
     connection.close();
   }

@@ -1,8 +1,9 @@
 import { countOf } from '../support/numbers.ts';
-import { isCurrent } from '../timeline/pods.ts';
+import { isCurrent, type Pod } from '../timeline/pods.ts';
 import { within, type Failed, type Span } from './facts.ts';
 import type { Incident } from './incidents.ts';
 import type { Analysis } from './index.ts';
+import type { Shutdown } from './shutdowns.ts';
 import { tolerances } from './tolerances.ts';
 import { isWrongAnswer, wasTurnedAway } from './turned-away.ts';
 
@@ -13,6 +14,11 @@ export const overlaps = (spans: Span[], { at, ms }: Failed): boolean => within(s
 /** It met a pod that was starting or stopping. */
 export const metDisturbedPod = ({ phase }: Incident): boolean => ['starting', 'stopping', 'restarting'].includes(phase);
 
+/** The pod never answered: the client gave up, or the pod was killed long after its signal with the request still waiting. */
+const hasHung = ({ failure, shutdown }: Incident): boolean =>
+  failure.error === 'timeout' ||
+  (failure.error === 'cut' && shutdown?.main.killed === true && failure.at < shutdown.main.signalAt);
+
 /** Tells the failures that a dependency could have caused: the pod took the request, and did not serve it. */
 export function mayBePassedOn({ incidents }: Analysis): (incident: Incident) => boolean {
   const isCut = ({ failure }: Incident): boolean => failure.error === 'cut' && failure.retry !== 'succeeded';
@@ -22,31 +28,56 @@ export function mayBePassedOn({ incidents }: Analysis): (incident: Incident) => 
     const { failure, phase, shutdown } = incident;
     if (phase === 'baseline' || failure.readiness) return false;
     if (isWrongAnswer(failure)) return true;
-    return (
-      (failure.error === 'timeout' || (hangsUp && isCut(incident))) && !(shutdown && wasTurnedAway(failure, shutdown))
-    );
+    return (hasHung(incident) || (hangsUp && isCut(incident))) && !(shutdown && wasTurnedAway(failure, shutdown));
   };
+}
+
+/** Whether some rollout stopped pods, and none that it started or stopped is among these. */
+function hasRolloutWithout(
+  marks: { pod: Pod | undefined; shutdown?: Shutdown }[],
+  { timeline, shutdowns }: Analysis,
+): boolean {
+  const faultAt = (time = -Infinity) => timeline.all('fault').findLast(({ at }) => at <= time);
+  const marred = new Set(marks.map(({ pod, shutdown }) => faultAt(shutdown ? pod?.deletion?.seenAt : pod?.createdAt)));
+  return shutdowns
+    .map(({ pod }) => faultAt(pod.deletion?.seenAt))
+    .some((fault) => fault?.type === 'rollout' && !marred.has(fault));
 }
 
 /** Tells, of those failures, the ones that the start or the stop of the workload's own pod may have caused just as well. */
 export function mayBeOwn(analysis: Analysis): (incident: Incident) => boolean {
-  const { timeline, incidents, shutdowns } = analysis;
-  const doubtful = incidents.filter(mayBePassedOn(analysis));
-  const faults = timeline.all('fault');
-  const faultAt = (time = -Infinity) => faults.findLast(({ at }) => at <= time);
-  const marred = new Set(
-    doubtful
-      .filter(metDisturbedPod)
-      .map(({ pod, shutdown }) => faultAt(shutdown ? pod?.deletion?.seenAt : pod?.createdAt)),
+  const doubtful = analysis.incidents.filter(mayBePassedOn(analysis));
+  const symptomOf = ({ phase, failure }: Incident): string => [phase, failure.error, failure.status].join();
+  // A whole rollout without a symptom shows that starting and stopping do not cause it.
+  const cleared = new Set(
+    [...Map.groupBy(doubtful.filter(metDisturbedPod), symptomOf)].flatMap(([symptom, alike]) =>
+      hasRolloutWithout(alike, analysis) ? symptom : [],
+    ),
   );
-  // A whole rollout with none of them shows that starting and stopping do not cause them.
-  const isCleared = shutdowns
-    .map(({ pod }) => faultAt(pod.deletion?.seenAt))
-    .some((fault) => fault?.type === 'rollout' && !marred.has(fault));
   // That says nothing of the old version, whose pods are gone by then.
   const onlyWhenStopping = doubtful.every(({ shutdown }) => shutdown);
   return (incident) =>
-    metDisturbedPod(incident) && (!isCleared || (onlyWhenStopping && incident.pod?.state.version === 'old'));
+    metDisturbedPod(incident) &&
+    (!cleared.has(symptomOf(incident)) || (onlyWhenStopping && incident.pod?.state.version === 'old'));
+}
+
+/** Pods that were killed while they waited for requests which hung for another workload's sake, by the requests. */
+export function killsHeldUp(analysis: Analysis): Map<Shutdown, Failed[]> {
+  const { shutdowns, incidents, neighbours } = analysis;
+  const killed = shutdowns.filter(({ main }) => main.killed && main.exit?.reason !== 'OOMKilled');
+  if (
+    neighbours.length === 0 ||
+    !hasRolloutWithout(
+      killed.map((shutdown) => ({ pod: shutdown.pod, shutdown })),
+      analysis,
+    )
+  )
+    return new Map();
+  const hung = incidents.filter((each) => each.failure.pod !== undefined && hasHung(each));
+  const byKill = killed.map(
+    (shutdown) => [shutdown, hung.flatMap(({ pod, failure }) => (pod === shutdown.pod ? failure : []))] as const,
+  );
+  return new Map(byKill.filter(([, failures]) => failures.length > 0));
 }
 
 /** When a pod that had served began to fail, if a good share of its requests still did once everything had settled. */

@@ -91,3 +91,9 @@ test.for([
 test('a pod that was deleted before the test began is left out', () => {
   expect(shutdownOf(story().stop({ at: -7000, closes: -6000 }))).toBeUndefined();
 });
+
+test('the runtime’s own times of the signal and the exit outrank what follows from the hook and the kubelet', () => {
+  const app = { pod: 'a', container: 'app' };
+  const run = story().stop({ closes: 6300, exits: 6400 }).add('signalled', 5230, app).add('exited', 6410, app);
+  expect(run.judge().pods[0]).toMatchObject({ shutdownSeconds: 1.18, source: 'observed' });
+});

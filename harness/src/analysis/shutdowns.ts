@@ -8,14 +8,14 @@ import { announcedAt, closedAt, silentAt, unreadyAt } from './observations.ts';
 /** How one container of a deleted pod ended. */
 export interface Ending {
   spec: ContainerSpec;
-  /** When its hook ended and SIGTERM came. Kubernetes does not report that, so it follows from the hook. */
+  /** When its hook ended and SIGTERM came. Only a runtime on this machine tells that. Otherwise it follows from the hook. */
   signalAt: number;
   /** False for a hook whose length the spec does not tell and whose end nothing showed. */
   signalKnown: boolean;
   hookFailure?: HookFailure;
   /** How long a hook that only sleeps kept the deletion from it. */
   sleptMs: number;
-  /** The kubelet gives the time to the second; `at` is the best estimate from `earliest` to `latest`. */
+  /** The kubelet gives the time to the second; `at` is the runtime's, or the best estimate from `earliest` to `latest`. */
   exit?: { code: number; reason: string; at: number; earliest: number; latest: number };
   killed: boolean;
 }
@@ -113,12 +113,17 @@ function killedLate(pods: Pod[]): Set<string> {
 }
 
 function endingOf(pod: Pod, spec: ContainerSpec, isMain: boolean, releasedAt: number, overdue: Set<string>): Ending {
-  const { at: deletedAt, graceMs } = pod.deletion!;
+  const { at: deletedAt, earliest: earliestDeletion, graceMs } = pod.deletion!;
   const deadline = deletedAt + graceMs;
   const logs = pod.logs.filter(({ container, at }) => container === spec.name && at >= deletedAt);
   const closed = isMain ? closedAt(pod) : undefined;
   const recorded = pod.exits.get(spec.name);
   const killed = recorded !== undefined && isKill(recorded);
+
+  const exactly = (kind: 'signalled' | 'exited'): number[] =>
+    pod.runtimeEvents.flatMap((event) =>
+      event.kind === kind && event.container === spec.name && event.at >= earliestDeletion ? event.at : [],
+    );
 
   let exit: Ending['exit'];
   if (recorded && !isLost(recorded)) {
@@ -146,5 +151,17 @@ function endingOf(pod: Pod, spec: ContainerSpec, isMain: boolean, releasedAt: nu
     signalKnown ? Math.min(hookEnd, deadline, exit?.latest ?? Infinity) : deletedAt,
   );
   if (exit && signalAt > exit.earliest && signalAt < exit.latest && !killed) exit.at = (signalAt + exit.latest) / 2;
-  return { spec, signalAt, signalKnown, hookFailure, sleptMs: sleptMs(pod, spec, hookFailure), exit, killed };
+  const [[signalledAt], exitedAt] = [exactly('signalled'), exactly('exited').at(-1)];
+  if (exit && exitedAt !== undefined) exit.at = Math.max(deletedAt, exitedAt);
+  // A hook that does more than sleep may begin the shutdown by itself, long before the signal.
+  const isExact = signalledAt !== undefined && hookMs < Infinity;
+  return {
+    spec,
+    signalAt: isExact ? Math.max(deletedAt, signalledAt) : signalAt,
+    signalKnown,
+    hookFailure,
+    sleptMs: sleptMs(pod, spec, hookFailure),
+    exit,
+    killed,
+  };
 }

@@ -116,3 +116,20 @@ test.for([
   for (const at of [5000, 6000, 7000, 8000]) front.add('pace', at, { gapMs: 5, idle });
   expect(resultsOf({ front, api: sound() })[0].verdict).toBe(verdict);
 });
+
+test('an error of its own does not make it answer for those that it passes on', () => {
+  const front = rolledAlone(sound().fail(5200, answered(503)).fail(5300, answered(502))).fail(68_200, {
+    ...answered(503),
+    pod: 'c',
+  });
+  expect(resultsOf({ front, api: lagging() })[0].requests).toMatchObject({ failed: 2, excused: { 'passed-on': 1 } });
+});
+
+test('a kill is excused only if requests hung on a failing workload, and a rollout alone had none', () => {
+  const hung = () => story().kill({ closes: 6000 }).fail(300, { error: 'timeout', ms: 10_000 });
+  const verdicts = (front, api) => resultsOf({ front, api }).map(({ verdict }) => verdict);
+  expect(verdicts(rolledAlone(hung()), lagging())).toEqual(['pass', 'fail']);
+  expect(verdicts(hung(), lagging())[0]).toBe('fail');
+  expect(verdicts(rolledAlone(story().kill({ closes: 6000 })), lagging())[0]).toBe('fail');
+  expect(verdicts(rolledAlone(hung()), rolledAlone(hung()))).toEqual(['fail', 'fail']);
+});

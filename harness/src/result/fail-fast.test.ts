@@ -10,7 +10,7 @@ function earlyCause(name) {
   const timeline = new Timeline();
   for (const entry of recordedEntries(name)) {
     timeline.add(entry);
-    const cause = entry.kind === 'pod' && entry.deletion && provenCause(findingsOf(timeline));
+    const cause = entry.kind === 'pod' && provenCause(findingsOf(timeline));
     if (cause) return cause;
   }
   return undefined;

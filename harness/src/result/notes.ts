@@ -43,13 +43,20 @@ function intendedCost({ blames }: Findings): string | undefined {
   return `What was broken on purpose cost ${plural(failures.length, 'request')} over ${formatSeconds(largest(times) - smallest(times))} (${summarize(failures)}).`;
 }
 
-function passedOn({ blames, neighbours }: Findings): string | undefined {
+function passedOn({ blames, neighbours, shutdowns, decision }: Findings): string | undefined {
   const failures = blames['passed-on']?.failures;
   if (!failures) return undefined;
   const names = neighbours
     .filter(({ failing }) => failures.some((failure) => overlaps(failing, failure)))
     .map(({ name }) => name);
-  return `It passed on the errors of ${names.join(' or ')}, and is not to blame for them: ${plural(failures.length, 'request')} (${summarize(failures)}).`;
+  const killed = shutdowns.filter(
+    (each) => each.main.killed && decision.violations.kills.every(({ shutdown }) => shutdown !== each),
+  );
+  const hung =
+    killed.length > 0
+      ? ` Some never ended, so ${plural(killed.length, 'pod')} had to be killed: give its calls a timeout.`
+      : '';
+  return `It passed on the errors of ${names.join(' or ')}, and is not to blame for them: ${plural(failures.length, 'request')} (${summarize(failures)}).${hung}`;
 }
 
 function otherStatuses({ timeline }: Findings): string | undefined {

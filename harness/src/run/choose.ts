@@ -22,7 +22,7 @@ export function chooseWorkloads(
   const unrunnable = workloadsIn(manifests)
     .workloads.filter(
       ({ object }) =>
-        !/Job$/.test(object.kind) && (!builtInKind(object) || (object.kind as string) === 'DeploymentConfig'),
+        !object.kind.endsWith('Job') && (!builtInKind(object) || (object.kind as string) === 'DeploymentConfig'),
     )
     .map((each) => ({
       name: `${titleOf(each.object)} (${cite(each)})`,

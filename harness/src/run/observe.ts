@@ -2,7 +2,7 @@ import type { CoreV1Event, V1Pod } from '@kubernetes/client-node';
 import { runLabel } from '../cluster/api/owner.ts';
 import { watchNamespace, type Listener } from '../cluster/observe/cluster-watcher.ts';
 import { dependencyRecorder } from '../cluster/observe/dependencies.ts';
-import { followExits } from '../cluster/observe/exit-times.ts';
+import { followRuntime } from '../cluster/observe/runtime-events.ts';
 import { obstacleOfEvent, obstacleOfPod, type Obstacle } from '../cluster/observe/obstacles.ts';
 import { WorkloadRecorder } from '../cluster/observe/workload-recorder.ts';
 import type { ApplicationContext, RunContext } from './context.ts';
@@ -23,7 +23,9 @@ export async function observe(
 ): Promise<void> {
   const { cluster, lifetime } = application;
   for (const node of cluster.nodes)
-    followExits(node, (id, at) => observed.forEach(({ recorder }) => recorder.exit(id, at)), lifetime).catch(() => {});
+    followRuntime(node, (event) => observed.forEach(({ recorder }) => recorder.runtimeEvent(event)), lifetime).catch(
+      () => {},
+    );
   const namespaces = Map.groupBy(observed, ({ run }) => run.workload.namespace);
   await Promise.all(
     [...namespaces].map(([namespace, own]) =>

@@ -17,7 +17,10 @@ const names = ({ workloads }) => workloads.map(({ name }) => name);
 const served = (name, calls = [], more = {}) => [
   workload({
     name,
-    container: { image: `${name}:1`, env: calls.map((other) => ({ name: 'URL', value: `http://${other}/v1` })) },
+    container: {
+      image: `${name}:1`,
+      env: calls.map((other) => ({ name: 'URL', value: `http://${String(other)}/v1` })),
+    },
     ...more,
   }),
   service({ name, ...more }),
@@ -112,7 +115,10 @@ test.for([
   ],
 ])('several %s in one folder are refused, and listed', async ([what, files, list]) => {
   const { message } = await prepareIn(folderWith(files)).catch((error) => error);
-  expect([message, message]).toEqual([expect.stringContaining(`several ${what}`), expect.stringMatching(list)]);
+  expect([message, message]).toEqual([
+    expect.stringContaining(`several ${what as string}`),
+    expect.stringMatching(list),
+  ]);
 });
 
 test('folders whose workloads call each other are one application', async () => {

@@ -19,7 +19,7 @@ const namesRequest = ({ traffic, url, load }: ParsedScenario): boolean =>
   url !== undefined ||
   load > 0 ||
   traffic.some(
-    ({ headers, workload: _, ...fields }) =>
+    ({ headers, workload: _workload, ...fields }) =>
       Object.keys(headers).length > 0 || Object.values(fields).some((value) => value !== undefined),
   );
 

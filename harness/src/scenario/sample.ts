@@ -39,3 +39,6 @@ export const sampleLedger = {
   read: '/orders?key={{key}}',
   within: '20s',
 } satisfies Scenario['ledger'];
+
+/** The manifests of an nginx in front of the sample. */
+export const sampleStorefront = packagePath('k8s/storefront');

@@ -60,6 +60,8 @@ export interface EntryKinds extends AgentEntryKinds {
   container: ContainerStep;
   /** When a container ended, by its runtime's own clock. Only a runtime on this machine tells that. */
   exited: { pod: string; container: string };
+  /** When the same runtime sent it the stop signal. */
+  signalled: { pod: string; container: string };
   endpoints: { ready: string[] };
   event: { pod: string; container?: string; reason: string; message: string };
   log: { pod: string; container: string; line: string };

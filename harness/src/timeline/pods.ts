@@ -28,6 +28,8 @@ export interface Pod {
   observations: Partial<Record<Observable, Entry<'observation'>[]>>;
   /** Whether each of its other ports accepted. */
   otherPorts: Map<number, Entry<'observation'>[]>;
+  /** What a runtime on this machine told of its containers. */
+  runtimeEvents: Entry<'signalled' | 'exited'>[];
   events: Entry<'event'>[];
   logs: Entry<'log'>[];
 }
@@ -74,6 +76,7 @@ export class Pods {
       pod.firstServedAt = Math.min(pod.firstServedAt ?? Infinity, entry.at);
       pod.servedAt = Math.max(pod.servedAt ?? 0, entry.at);
     } else if (entry.kind === 'observation') insertInOrder(observationsLike(entry, pod), entry);
+    else if (entry.kind === 'signalled' || entry.kind === 'exited') insertInOrder(pod.runtimeEvents, entry);
     else if (entry.kind === 'event') insertInOrder(pod.events, entry);
     else if (entry.kind === 'log') insertInOrder(pod.logs, entry);
   }
@@ -120,6 +123,7 @@ export class Pods {
       readiness: [],
       observations: {},
       otherPorts: new Map(),
+      runtimeEvents: [],
       events: [],
       logs: [],
     };

@@ -9,7 +9,7 @@ test.for([
   [{ cookies: ['a=1; Max-Age=5; HttpOnly', 'b=2'] }, 'cookies', 'a=1; b=2', 5000],
   [{ body: '{"token":"t"}' }, 'login.token', 't', undefined],
 ])('a login %# gives its value, and how long that lasts', ([reply, name, value, lastsMs]) => {
-  expect(sessionOf(reply, placeholdersIn([{ path: `/{{key}}/{{${name}}}` }]))).toEqual({
+  expect(sessionOf(reply, placeholdersIn([{ path: `/{{key}}/{{${name as string}}}` }]))).toEqual({
     values: { [name]: value },
     lastsMs,
   });

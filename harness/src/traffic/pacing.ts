@@ -2,8 +2,8 @@ import type { Plan, PlannedRequest } from '../../wire/plan.ts';
 import { tolerances } from '../analysis/tolerances.ts';
 import { slowestRestMs } from './warm-up.ts';
 
-/** Aimed probes meet an outage of this length. */
-const finestAimMs = 1;
+/** Aimed probes at this pace meet an outage of 1 ms, though each wakes a little late. */
+export const finestAimMs = 0.7;
 /** Back to back at this pace, a slow request is still always in flight. */
 export const coarsestFreeAimMs = 10;
 

@@ -1,7 +1,7 @@
 import type { Span } from '../analysis/facts.ts';
 import type { Analysis } from '../analysis/index.ts';
 import { nameOf, neighbourOf, type Neighbour } from '../analysis/neighbours.ts';
-import { brokenByOthersSince, mayBeOwn, mayBePassedOn, overlaps } from '../analysis/passed-on.ts';
+import { brokenByOthersSince, killsHeldUp, mayBeOwn, mayBePassedOn, overlaps } from '../analysis/passed-on.ts';
 import { excuses } from './excuses/index.ts';
 import { decide, hasViolation, type Decision } from './verdict.ts';
 
@@ -38,8 +38,11 @@ function troubleOf(analysis: Analysis): (seen: Neighbour, viewer: Analysis) => P
 /** It fails whatever the other workloads did. */
 export function hasOwnFault(analysis: Analysis, { verdict, unexcused, violations }: Decision): boolean {
   const [couldBePassedOn, isOwn] = [mayBePassedOn(analysis), mayBeOwn(analysis)];
+  const heldUp = killsHeldUp(analysis);
+  const kills = violations.kills.filter(({ shutdown }) => !heldUp.has(shutdown));
   return (
-    verdict === 'fail' && (hasViolation(violations) || unexcused.some((each) => !couldBePassedOn(each) || isOwn(each)))
+    verdict === 'fail' &&
+    (hasViolation({ ...violations, kills }) || unexcused.some((each) => !couldBePassedOn(each) || isOwn(each)))
   );
 }
 

@@ -1,8 +1,9 @@
 import { isCleanExit, within } from '../analysis/facts.ts';
 import type { Analysis } from '../analysis/index.ts';
 import { unsettledPods } from '../analysis/lapses.ts';
+import { killsHeldUp, overlaps } from '../analysis/passed-on.ts';
 import { failedProbeOf } from '../analysis/restarts.ts';
-import { isGraceful, isKill } from '../analysis/shutdowns.ts';
+import { isGraceful, isKill, type Shutdown } from '../analysis/shutdowns.ts';
 import { brokenLimits } from './limits.ts';
 import { droppedBusyConnections } from './obligations/drain.ts';
 import { closedWithinLag } from './obligations/routing.ts';
@@ -15,8 +16,11 @@ export function violationsOf(analysis: Analysis) {
   const endings = shutdowns
     .filter(({ killedOnPurpose }) => !killedOnPurpose)
     .flatMap((shutdown) => shutdown.endings.map((ending) => ({ shutdown, ending })));
+  const [heldUp, failing] = [killsHeldUp(analysis), analysis.neighbours.flatMap((neighbour) => neighbour.failing)];
+  const isOthersFault = (shutdown: Shutdown): boolean =>
+    heldUp.get(shutdown)?.every((failure) => overlaps(failing, failure)) ?? false;
   return {
-    kills: endings.filter(({ ending }) => ending.killed),
+    kills: endings.filter(({ shutdown, ending }) => ending.killed && !isOthersFault(shutdown)),
     // A pod that is stopped before it was ever ready may not have set up its handler yet.
     crashesInShutdown: endings.filter(
       ({ shutdown, ending: { exit, killed } }) =>

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { scenarioTest } from 'no502/vitest';
+import application from '../../application.ts';
 import badRelease from '../../bad-release.ts';
 import database from '../../database.ts';
 import databaseDown from '../../database-down.ts';
@@ -11,6 +12,7 @@ import randomMix from '../../random-mix.ts';
 import rollback from '../../rollback.ts';
 import rollingDeploy from '../../rolling-deploy.ts';
 import scale from '../../scale.ts';
+import upgrade from '../../upgrade.ts';
 import { causesOf, no502 } from '../testing/cli.ts';
 
 describe.concurrent('on the shared cluster', () => {
@@ -24,6 +26,8 @@ describe.concurrent('on the shared cluster', () => {
     scale,
     eviction,
     database,
+    upgrade,
+    application,
   ])
     scenarioTest(scenario);
 

@@ -8,6 +8,7 @@ import type { Cluster } from '../provision/cluster.ts';
 import { readyEndpoints, serviceOf, type PlannedPorts } from './endpoint-slices.ts';
 import { PodDiagnostics, type DiagnosticsOptions } from './pod-diagnostics.ts';
 import { hasEnded, podId, specsOf, stateOf, statusesOf } from './pod-state.ts';
+import type { RuntimeEvent } from './runtime-events.ts';
 
 export interface RecorderOptions extends DiagnosticsOptions {
   ports: PlannedPorts;
@@ -45,10 +46,9 @@ export class WorkloadRecorder {
     if (known?.deletion) this.diagnostics.follow(known);
   }
 
-  /** For each container of a kind node that ends. */
-  exit(id: string, at: Date): void {
-    const ended = this.#containers.get(id);
-    if (ended) this.#recording.record('exited', ended, this.#recording.timeOf(at));
+  runtimeEvent({ kind, id, at }: RuntimeEvent): void {
+    const container = this.#containers.get(id);
+    if (container) this.#recording.record(kind, container, this.#recording.timeOf(at));
   }
 
   slice(slice: V1EndpointSlice, gone: boolean): void {
