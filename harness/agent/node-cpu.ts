@@ -5,9 +5,9 @@ export function idleMeter(): () => number | undefined {
   if (process.platform !== 'linux') return () => undefined;
   const read = (): { idle: number; all: number } => {
     const ticks = readFileSync('/proc/stat', 'latin1').split('\n', 1)[0]!.split(/ +/).slice(1, 9).map(Number);
-    // What runs with a lowered priority gives way to the pods.
-    const [, nice = 0, , idle = 0, waiting = 0] = ticks;
-    return { idle: nice + idle + waiting, all: ticks.reduce((sum, each) => sum + each) };
+    // Time at a lowered priority is not to spare: a pod that requests no CPU ranks lower still.
+    const [, , , idle = 0, waiting = 0] = ticks;
+    return { idle: idle + waiting, all: ticks.reduce((sum, each) => sum + each) };
   };
   let last = read();
   return () => {

@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { expect, test } from 'vitest';
 import { startLoad } from '../load.ts';
 import { PodPoller } from '../pod-poller.ts';
@@ -52,6 +53,22 @@ test('one that says Connection: close first loses no POST', async () => {
   };
   const { failed } = await aimedAt(quick, pause, { requests: [request({ method: 'POST' })] });
   expect(failed).toEqual([]);
+});
+
+test('one that fails requests after its signal is seen to, though the one in flight ends its connection', async () => {
+  const slow = (at, state = {}) =>
+    httpPod((_, reply) => {
+      const status = state.draining ? 503 : 200;
+      setTimeout(() => reply.writeHead(status, state.draining ? { connection: 'close' } : {}).end(), 10);
+    }, at);
+  const drain = async ({ server }, state, all) => {
+    await once(server, 'request');
+    state.draining = true;
+    await until(() => all('failed').length > 0);
+    server.close();
+  };
+  const { failed } = await aimedAt(slow, drain, { rate: 0.01 });
+  expect(failed).toMatchObject([{ route: 'aimed', status: 503 }]);
 });
 
 test('a connection that the server ends after some requests is replaced', async () => {

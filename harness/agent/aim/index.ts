@@ -7,6 +7,7 @@ import type { ReusingClient } from '../routes/reuse.ts';
 import { probeBackToBack } from './back-to-back.ts';
 import { probeEndOfLag } from './end-of-lag.ts';
 import { holdRequests } from './held-requests.ts';
+import { probeIdleConnection } from './idle-connection.ts';
 import type { PortLoad } from './port-load.ts';
 
 /**
@@ -30,6 +31,9 @@ export function aimProbes(
   // In a mix, the slowest request has a connection to itself, so that it is sure to be in flight.
   const mixes = brief.length > 1 ? [brief.filter((request) => request !== slowest), [slowest]] : [brief];
   const dealers = mixes.map((mix, index) => dealer(mix, `${keyPrefix}-aimed${index}`));
-  return (pod) =>
-    Promise.all([holdRequests(load, pod), ...dealers.map((next) => probeBackToBack(load, client, pod, next))]);
+  const afterIdling = dealer(brief, `${keyPrefix}-idle`);
+  return (pod) => {
+    const busy = Promise.all(dealers.map((next) => probeBackToBack(load, client, pod, next)));
+    return Promise.all([holdRequests(load, pod), busy, probeIdleConnection(load, client, pod, afterIdling, busy)]);
+  };
 }
