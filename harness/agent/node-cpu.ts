@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 export function idleMeter(): () => number | undefined {
   if (process.platform !== 'linux') return () => undefined;
   const read = (): { idle: number; all: number } => {
-    const ticks = readFileSync('/proc/stat', 'latin1').split('\n', 1)[0]!.split(/ +/).slice(1, 9).map(Number);
+    const ticks = readFileSync('/proc/stat', 'latin1').split(/\s+/, 9).slice(1).map(Number);
     // Time at a lowered priority is not to spare: a pod that requests no CPU ranks lower still.
     const [, , , idle = 0, waiting = 0] = ticks;
     return { idle: idle + waiting, all: ticks.reduce((sum, each) => sum + each) };

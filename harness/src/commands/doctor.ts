@@ -20,7 +20,7 @@ async function checkup(name: string, look: () => Promise<string>, advice?: strin
   try {
     return { name, status: 'ok', detail: await look() };
   } catch (error) {
-    return { name, status: advice ? 'optional' : 'missing', detail: advice ?? messageOf(error).split('\n')[0]! };
+    return { name, status: advice ? 'optional' : 'missing', detail: advice ?? messageOf(error).replace(/\n.*/s, '') };
   }
 }
 

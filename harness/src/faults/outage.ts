@@ -14,8 +14,8 @@ export const outage = faultKind(options, ({ dependency, hold: holdMs }) => ({
   type: 'outage',
   ownClusterOnly: true,
   async run({ api, workload, timeline, pods, until, hold }) {
-    const [name, kind = 'deployment'] = dependency.split('/').toReversed();
-    const path = workloadPath(workload.namespace, kind, name!);
+    const [name = dependency, kind = 'deployment'] = dependency.split('/').toReversed();
+    const path = workloadPath(workload.namespace, kind, name);
     const { replicas } = (await api.get<Workload>(path)).spec;
     timeline.record('intendedDisruption', { what: 'dependency' });
     await api.patch(path, { spec: { replicas: 0 } });

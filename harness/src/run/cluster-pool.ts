@@ -40,8 +40,9 @@ export class ClusterPool implements AsyncDisposable {
   /** A cluster with at least `nodes` nodes, which have the images `names`. Docker is asked once for each such need. */
   cluster(names: string[], nodes: number, report: (step: string) => void): Promise<Stocked> {
     const need = [nodes, ...names].join();
-    if (!this.#stocked.has(need)) this.#stocked.set(need, this.#stock(names, nodes, report));
-    return this.#stocked.get(need)!;
+    const stocked = this.#stocked.get(need) ?? this.#stock(names, nodes, report);
+    this.#stocked.set(need, stocked);
+    return stocked;
   }
 
   async #stock(names: string[], nodes: number, report: (step: string) => void): Promise<Stocked> {
@@ -51,15 +52,19 @@ export class ClusterPool implements AsyncDisposable {
     // A user's own kind cluster cannot pull what was built here. It gets what it lacks, if Docker has it.
     const forUser = async (): Promise<Image[]> =>
       (await Promise.all(names.map((name) => this.#fetch([name]).catch(() => [])))).flat();
-    const images = fetched ?? (existing!.nodes.length > 0 ? await forUser() : []);
+    const images = fetched ?? (existing?.nodes.length ? await forUser() : []);
     const temporary = !existing || (existing.own && existing.nodes.length < nodes);
-    if (temporary && !this.#made.has(nodes)) {
-      report(nodes > 1 ? `starting a kind cluster of ${nodes} nodes` : 'starting a kind cluster');
-      this.#made.set(nodes, createCluster(temporaryName(), nodes, images, signal));
-    }
-    const cluster = temporary ? await this.#made.get(nodes)! : existing;
+    const cluster = temporary ? await this.#temporary(nodes, images, report) : existing;
     await Promise.all(cluster.nodes.map((node) => loadImages(node, images, !cluster.own, signal)));
     return { cluster, temporary };
+  }
+
+  #temporary(nodes: number, images: Image[], report: (step: string) => void): Promise<Cluster> {
+    if (!this.#made.has(nodes))
+      report(nodes > 1 ? `starting a kind cluster of ${nodes} nodes` : 'starting a kind cluster');
+    const made = this.#made.get(nodes) ?? createCluster(temporaryName(), nodes, images, this.signal);
+    this.#made.set(nodes, made);
+    return made;
   }
 
   async #fetch(names: string[]): Promise<Image[]> {

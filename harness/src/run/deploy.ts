@@ -2,7 +2,7 @@ import type { V1Job, V1Pod } from '@kubernetes/client-node';
 import { pathOf } from '../cluster/api/api.ts';
 import { apply } from '../cluster/deploy/apply.ts';
 import { basicPermissions, requirePermissions, type Permission } from '../cluster/deploy/permissions.ts';
-import { place, prepareNamespaces, type Placed } from '../cluster/deploy/namespaces.ts';
+import { isKnown, place, type Known, prepareNamespaces, type Placed } from '../cluster/deploy/namespaces.ts';
 import { isWorkload, titleOf } from '../manifests/kinds.ts';
 import { formatSeconds } from '../support/duration.ts';
 import { SetupError } from '../support/errors.ts';
@@ -58,7 +58,7 @@ export async function prepareDeployment(
     if (live && replicas) await workload.patch({ spec: { replicas } });
     const skipped = await apply(api, dependencies, options);
     if (dependencies.length > 0) run.report('waiting for the dependencies');
-    await Promise.all(dependencies.filter(({ resource }) => resource).map((each) => awaitDependency(run, each)));
+    await Promise.all(dependencies.filter(isKnown).map((each) => awaitDependency(run, each)));
     skipped.push(...(await apply(api, objects, options)));
     const needed = skipped.find(({ object }) =>
       runs.some((each) => object.kind === each.workload.kind && object.metadata.name === each.workload.name),
@@ -81,10 +81,10 @@ interface Replicated {
 
 async function awaitDependency(
   { api, prepared, signal }: ApplicationContext,
-  { manifest, resource, namespace }: Placed,
+  { manifest, resource, namespace }: Known,
 ): Promise<void> {
   const { kind, metadata } = manifest.object;
-  const path = `${resource!.path(namespace)}/${metadata.name}`;
+  const path = `${resource.path(namespace)}/${metadata.name}`;
   const isReady = async (): Promise<boolean> => {
     if (kind === 'Job') return Boolean((await api.get<V1Job>(path)).status?.succeeded);
     if (kind === 'Pod') {

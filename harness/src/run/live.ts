@@ -33,11 +33,10 @@ export async function readLive(
   options: ParsedScenario['target'],
   clusters: ClusterPool,
 ): Promise<{ namespace: string; manifests: Manifest[] }> {
-  const [kind, name] = [liveKind(options.live!), options.live!.split('/')[1]];
+  const { live = '' } = options;
+  const [kind, name] = [liveKind(live), live.split('/')[1]];
   if (!kind || !name)
-    throw new InputError(
-      `${options.live} is not a workload. Name it as deployment/NAME, statefulset/NAME or daemonset/NAME.`,
-    );
+    throw new InputError(`${live} is not a workload. Name it as deployment/NAME, statefulset/NAME or daemonset/NAME.`);
   const { cluster, namespace } = await liveNamespace(options, clusters);
   const { api } = cluster;
   const resource = `${kind.toLowerCase()}s.apps`;
@@ -48,8 +47,7 @@ export async function readLive(
     `patch ${resource}`,
   ]);
   const workload = await api.get<KubeObject>(workloadPath(namespace, kind, name)).catch(ignoring(404));
-  if (!workload)
-    throw new InputError(`There is no ${options.live} in namespace ${namespace} of context ${clusters.context}.`);
+  if (!workload) throw new InputError(`There is no ${live} in namespace ${namespace} of context ${clusters.context}.`);
 
   // All but the Services only refine the run, so it goes on without the permission to read them.
   const others = await Promise.all([

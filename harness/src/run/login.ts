@@ -13,6 +13,8 @@ import type { ApplicationContext, RunContext } from './context.ts';
 import { inHeader } from './secrets.ts';
 
 const patienceMs = 20_000;
+/** A connection through a Service can hang while pods come and go. It is better tried again than waited for until the token expires. */
+const leastTimeoutMs = 500;
 
 async function placeOf(
   { url, service, path }: Login,
@@ -51,16 +53,11 @@ export async function logIn(
   const request = await draftAlone({ ...login, path, headers: { ...(host && { host }), ...login.headers } });
   let session = undefined as Session | undefined;
   let got: unknown;
+  let timeoutMs = leastTimeoutMs;
 
   async function tryOnce(): Promise<boolean> {
-    // A first request through a new Service can hang, and is better sent again soon.
-    const [reply = { ms: 0 }] = await agents[0].call(
-      'ask',
-      address,
-      [request],
-      got === undefined ? 1000 : requestTimeout,
-      true,
-    );
+    const [reply = { ms: 0 }] = await agents[0].call('ask', address, [request], timeoutMs, true);
+    timeoutMs = Math.min(requestTimeout, Math.max(leastTimeoutMs, reply.ms * 3));
     got = reply.status ?? reply.error;
     if (errorOf(request, reply)) return false;
     session = sessionOf(reply, placeholders);

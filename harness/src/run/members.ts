@@ -1,5 +1,6 @@
-import type { V1Pod, V1Service } from '@kubernetes/client-node';
+import type { V1Service } from '@kubernetes/client-node';
 import type { Api } from '../cluster/api/api.ts';
+import type { StoredPod } from '../cluster/api/stored.ts';
 import { WorkloadHandle } from '../cluster/api/workload.ts';
 import type { PlannedPorts } from '../cluster/observe/endpoint-slices.ts';
 import { containersOf } from '../manifests/pods.ts';
@@ -13,7 +14,7 @@ import type { PreparedWorkload } from './prepared.ts';
 /** Which pods are a tested workload's, and what sets them apart. */
 export interface Members {
   /** What is to be recorded of a pod beside its state, or undefined if it is not one of them. */
-  standingOf(pod: V1Pod): Pick<PodState, 'version' | 'unselected'> | undefined;
+  standingOf(pod: StoredPod): Pick<PodState, 'version' | 'unselected'> | undefined;
   /** Its ports and probes, which a release may have changed. */
   targetOf(pod: Pod): Target;
   ports: PlannedPorts;
@@ -58,15 +59,15 @@ export function membersOfWorkload(prepared: PreparedWorkload, api: Api): Members
   const releaseImage = scenario.faults.map(({ endsOn }) => endsOn).find((image) => image && takes.includes(image));
   const versions = new Map<string | undefined, Version | undefined>();
 
-  function versionOf(pod: V1Pod, { kind, name }: WorkloadHandle): Version | undefined {
+  function versionOf(pod: StoredPod, { kind, name }: WorkloadHandle): Version | undefined {
     if (releaseImage)
-      return containersOf(pod.spec ?? {}).some(({ image = '' }) => isSameImage(image, prepared.imageName(releaseImage)))
+      return containersOf(pod.spec).some(({ image = '' }) => isSameImage(image, prepared.imageName(releaseImage)))
         ? 'new'
         : 'old';
     if (!isRelease) return undefined;
     if (!changes) return 'new';
     // A pod that is made of an old template is old, whenever that is. One that only reads new settings is new once it starts after them.
-    const key = changes === 'template' ? workloadKinds[kind].revisionOf(name, pod) : pod.metadata?.uid;
+    const key = changes === 'template' ? workloadKinds[kind].revisionOf(name, pod) : pod.metadata.uid;
     if (!versions.has(key)) versions.set(key, members.version);
     return versions.get(key);
   }

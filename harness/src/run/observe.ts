@@ -1,4 +1,4 @@
-import type { CoreV1Event, V1Pod } from '@kubernetes/client-node';
+import type { CoreV1Event } from '@kubernetes/client-node';
 import { runLabel } from '../cluster/api/owner.ts';
 import { watchNamespace, type Listener } from '../cluster/observe/cluster-watcher.ts';
 import { dependencyRecorder } from '../cluster/observe/dependencies.ts';
@@ -7,6 +7,7 @@ import { obstacleOfEvent, obstacleOfPod, type Obstacle } from '../cluster/observ
 import { WorkloadRecorder } from '../cluster/observe/workload-recorder.ts';
 import type { ApplicationContext, RunContext } from './context.ts';
 import { isLive } from './prepared.ts';
+import type { StoredPod } from '../cluster/api/stored.ts';
 
 /** The scheduler may need a moment, or room that a terminating pod still holds. */
 const obstacleMs = 2000;
@@ -43,10 +44,10 @@ function listenerOf(run: RunContext, recorder: WorkloadRecorder, { runs }: Appli
   const { prepared, members, timeline } = run;
   const obstacles = obstacleWatch(run);
   const recordDependency = dependencyRecorder(timeline);
-  const present = new Map<string | undefined, V1Pod>();
+  const present = new Map<string, StoredPod>();
 
-  function pod(object: V1Pod, gone: boolean): void {
-    const { uid, labels, ownerReferences } = object.metadata ?? {};
+  function pod(object: StoredPod, gone: boolean): void {
+    const { uid, labels, ownerReferences } = object.metadata;
     if (gone) present.delete(uid);
     else present.set(uid, object);
     const standing = members.standingOf(object);
@@ -93,8 +94,8 @@ function obstacleWatch({ prepared, cluster, workload, timeline, lifetime }: RunC
   lifetime.addEventListener('abort', () => clearInterval(timer));
 
   return {
-    pod(pod: V1Pod, gone: boolean): void {
-      const { uid = '', deletionTimestamp } = pod.metadata ?? {};
+    pod(pod: StoredPod, gone: boolean): void {
+      const { uid, deletionTimestamp } = pod.metadata;
       ours.add(uid);
       terminating[deletionTimestamp && !gone ? 'add' : 'delete'](uid);
       const found = gone ? undefined : obstacleOfPod(pod, !cluster.own && cluster.nodes.length === 0);

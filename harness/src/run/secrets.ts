@@ -28,13 +28,15 @@ function amongSettings(settings: Iterable<[name: string, value: unknown]>, depth
 function partsOf(value: unknown): [string, unknown][] {
   if (typeof value === 'object' && value) return Object.entries(value);
   if (typeof value !== 'string') return [];
-  const passwords = value.matchAll(/:\/\/[^\s/:@]*:([^\s@]{1,200})@/g).map(([, password]) => `password=${password!}`);
+  const passwords = value
+    .matchAll(/:\/\/[^\s/:@]*:([^\s@]{1,200})@/g)
+    .map(([, password = '']) => `password=${password}`);
   const pairs = [value, ...passwords].flatMap((text) => [
     ...text.matchAll(/(?<![\w.-])([\w.-]+)["']?[ \t]*[=:][ \t]*(?:"((?:[^"\\\n]|\\.)*)"|'([^'\n]*)'|([^\s&;,"']+))/g),
   ]);
-  return pairs.flatMap(([, name, ...written]) => {
-    const part = written.find((each) => each !== undefined)!;
-    return [...new Set([part, querystring.unescape(part)])].map((each): [string, string] => [name!, each]);
+  return pairs.flatMap(([, name = '', ...written]) => {
+    const part = written.join('');
+    return [...new Set([part, querystring.unescape(part)])].map((each): [string, string] => [name, each]);
   });
 }
 
@@ -69,7 +71,7 @@ function inContainer(container: V1Container): string[] {
 export const inCommand = (words: string[]): string[] =>
   amongSettings(
     words.flatMap((word, index) => [
-      [/^--?[\w-]+$/.test(words[index - 1] ?? '') ? words[index - 1]! : '', word] as [string, string],
+      [words[index - 1]?.match(/^--?[\w-]+$/)?.[0] ?? '', word] as [string, string],
       ...word.split(/[\s'"]+/).map((part): [string, string] => ['', part]),
     ]),
   );

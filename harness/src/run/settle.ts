@@ -42,7 +42,7 @@ export async function awaitPods(run: RunContext, whileOldOnesStop = false): Prom
     const [wanted, listed] = await Promise.all([workload.settledReplicas(), workload.pods()]);
     const running = listed.filter((pod) => !hasEnded(pod) && !(whileOldOnesStop && pod.metadata?.deletionTimestamp));
     const agrees = running.every(
-      ({ metadata }) => !metadata!.deletionTimestamp && timeline.pods.get(podId(metadata!.uid!)),
+      ({ metadata }) => !metadata.deletionTimestamp && timeline.pods.get(podId(metadata.uid)),
     );
     return looksWhole() && agrees && running.length === wanted && present().length === wanted;
   }
@@ -72,9 +72,10 @@ export async function awaitPods(run: RunContext, whileOldOnesStop = false): Prom
     const obstacle = timeline.last('obstacle');
     if (obstacle && obstacle.at >= (timeline.last('fault')?.at ?? 0) && !unready.some(ran))
       throw new SetupError(`The pods did not start in ${waited}. ${obstacle.reason}`);
-    if (unready.length > 0 && !unready.some(ran)) {
-      const said = unready[0]!.events.at(-1)?.message ?? '';
-      throw new SetupError(`The cluster did not start pod ${unready[0]!.state.name} in ${waited}. ${said}`.trim());
+    const [first] = unready;
+    if (first && !unready.some(ran)) {
+      const said = first.events.at(-1)?.message ?? '';
+      throw new SetupError(`The cluster did not start pod ${first.state.name} in ${waited}. ${said}`.trim());
     }
     throw new Stuck(
       unready.length > 0
@@ -102,6 +103,7 @@ export async function settle(run: RunContext, whileOldOnesStop = false): Promise
   await timeline.until(() => timeline.now() >= caughtUpAt, Infinity, signal);
   // Through a Service or an ingress, nothing tells which pod served a request.
   if (!dialPods(load.ports.flatMap(({ routes }) => routes))) return;
-  const isTried = (pod: Pod): boolean => !isCurrent(pod) || (pod.servedAt ?? -Infinity) >= pod.listedAt! - sliceMs;
+  const isTried = (pod: Pod): boolean =>
+    !isCurrent(pod) || (pod.servedAt ?? -Infinity) >= (pod.listedAt ?? Infinity) - sliceMs;
   await timeline.until(() => timeline.pods.all().every(isTried), tryingMs, signal);
 }

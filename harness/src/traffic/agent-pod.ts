@@ -47,7 +47,7 @@ export function agentPod(
   runId: string,
   index: number,
   options: AgentOptions,
-  images: string[],
+  [nodeImage = '', nginxImage = '']: string[],
   agentId = runId,
 ): V1Pod {
   const container = (name: string, image: string, command: string[], cpu: string, memory: string): V1Container => ({
@@ -80,8 +80,8 @@ export function agentPod(
       enableServiceLinks: false,
       securityContext: { runAsNonRoot: true, runAsUser: 65_532, seccompProfile: { type: 'RuntimeDefault' } },
       containers: [
-        container('agent', images[0]!, ['node', ...nodeFlags, '-e', unpackAndRun], '60m', '1Gi'),
-        container('gateway', images[1]!, ['nginx', '-e', 'stderr', '-c', '/no502/nginx.conf'], '10m', '256Mi'),
+        container('agent', nodeImage, ['node', ...nodeFlags, '-e', unpackAndRun], '60m', '1Gi'),
+        container('gateway', nginxImage, ['nginx', '-e', 'stderr', '-c', '/no502/nginx.conf'], '10m', '256Mi'),
       ],
       volumes: [
         { name: 'files', configMap: { name: agentName(agentId) } },

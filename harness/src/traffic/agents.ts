@@ -58,7 +58,7 @@ async function connect({ api, namespace, timelines, lifetime }: AgentPlacement, 
   const [timeline] = timelines;
   async function isRunning(): Promise<boolean> {
     const pod = await api.get<V1Pod>(pathOf(namespace, 'pods', name)).catch(ignoring(404));
-    if (!pod || pod.metadata!.deletionTimestamp) throw new SetupError(`The agent's pod ${name} was deleted.`);
+    if (!pod || pod.metadata?.deletionTimestamp) throw new SetupError(`The agent's pod ${name} was deleted.`);
     const ended = endedContainer(pod);
     if (!ended) return pod.status?.phase === 'Running';
     const { reason, exitCode, message = '' } = ended.state!.terminated!;

@@ -1,3 +1,4 @@
+import { groupOf } from '../../manifests/kinds.ts';
 import type { V1APIResourceList } from '@kubernetes/client-node';
 import type { KubeObject } from '../../manifests/types.ts';
 import { ignoring, type Api } from './api.ts';
@@ -14,7 +15,7 @@ export interface Resource {
 export function resourceFinder(api: Api): (object: KubeObject) => Promise<Resource | undefined> {
   const lists = new Map<string, Promise<V1APIResourceList | undefined>>();
   return async ({ apiVersion, kind }) => {
-    const group = apiVersion.includes('/') ? apiVersion.split('/')[0]! : '';
+    const group = groupOf({ apiVersion });
     const root = `${group ? '/apis' : '/api'}/${apiVersion}`;
     if (!lists.has(root)) lists.set(root, api.get<V1APIResourceList>(root).catch(ignoring(404)));
     const found = (await lists.get(root))?.resources.find((each) => each.kind === kind && !each.name.includes('/'));

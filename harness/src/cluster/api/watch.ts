@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { KubernetesObject } from '@kubernetes/client-node';
 import { messageOf } from '../../support/errors.ts';
 import { kubernetes, type Api, type List } from './api.ts';
+import type { Stored } from './stored.ts';
 
 export interface Watcher<T> {
   changed(object: T, gone: boolean): void;
@@ -13,7 +14,7 @@ export interface Watcher<T> {
 const patienceMs = 60_000;
 
 /** Lists, and then follows every change until `signal`, picking up after a dropped connection where it left off. */
-export async function watch<T extends KubernetesObject>(
+export async function watch<T extends Stored<KubernetesObject>>(
   api: Api,
   path: string,
   query: Record<string, string>,
@@ -26,17 +27,17 @@ export async function watch<T extends KubernetesObject>(
   let heardAt = performance.now();
 
   function changed(object: T, gone: boolean): void {
-    if (gone) known.delete(object.metadata!.uid!);
-    else known.set(object.metadata!.uid!, object);
+    if (gone) known.delete(object.metadata.uid);
+    else known.set(object.metadata.uid, object);
     watcher.changed(object, gone);
   }
 
   async function list(): Promise<void> {
     const { items, metadata } = await api.get<List<T>>(`${path}?${new URLSearchParams(query).toString()}`);
-    const present = new Set(items.map((object) => object.metadata!.uid));
+    const present = new Set(items.map((object) => object.metadata.uid));
     for (const [uid, object] of known) if (!present.has(uid)) changed(object, true);
     const isNews = ({ metadata }: T): boolean =>
-      known.get(metadata!.uid!)?.metadata!.resourceVersion !== metadata!.resourceVersion;
+      known.get(metadata.uid)?.metadata.resourceVersion !== metadata.resourceVersion;
     for (const object of items.filter(isNews)) changed(object, false);
     resourceVersion = metadata.resourceVersion;
   }
@@ -45,7 +46,7 @@ export async function watch<T extends KubernetesObject>(
     if (signal.aborted) return;
     heardAt = performance.now();
     if (type === 'ERROR') return void (object.code === 410 && (resourceVersion = undefined));
-    resourceVersion = object.metadata!.resourceVersion;
+    resourceVersion = object.metadata.resourceVersion;
     if (type !== 'BOOKMARK') changed(object, type === 'DELETED');
   }
 

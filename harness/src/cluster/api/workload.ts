@@ -1,8 +1,9 @@
-import type { V1LabelSelector, V1Pod } from '@kubernetes/client-node';
+import type { V1LabelSelector } from '@kubernetes/client-node';
 import type { Workload } from '../../manifests/types.ts';
 import { settledReplicas, workloadKinds } from '../../workloads/index.ts';
 import type { RunningWorkload } from '../../workloads/kind.ts';
 import { pathOf, selecting, type Api, type PatchType } from './api.ts';
+import type { StoredPod } from './stored.ts';
 
 export const workloadPath = (namespace: string, kind: string, name: string): string =>
   `/apis/apps/v1/namespaces/${namespace}/${kind.toLowerCase()}s/${name}`;
@@ -43,15 +44,15 @@ export class WorkloadHandle {
   }
 
   /** By owner, since selectors overlap: a canary's pods and a Job's often carry the same labels. */
-  owns(pod: V1Pod): boolean {
-    const owner = pod.metadata?.ownerReferences?.find(({ controller }) => controller);
+  owns(pod: StoredPod): boolean {
+    const owner = pod.metadata.ownerReferences?.find(({ controller }) => controller);
     const { kind, name } = workloadKinds[this.kind].controllerOf(this.name, pod);
     return owner?.kind === kind && owner.name === name;
   }
 
-  async pods(): Promise<V1Pod[]> {
+  async pods(): Promise<StoredPod[]> {
     const labels = Object.entries(this.#selector.matchLabels ?? {}).map((pair) => pair.join('='));
-    const pods = await this.#api.list<V1Pod>(pathOf(this.namespace, 'pods') + selecting(labels.join()));
+    const pods = await this.#api.list<StoredPod>(pathOf(this.namespace, 'pods') + selecting(labels.join()));
     return pods.filter((pod) => this.owns(pod));
   }
 

@@ -7,16 +7,16 @@ import { inParallel } from '../../support/parallel.ts';
 import { poll } from '../../support/poll.ts';
 import { ApiError, ignoring, type Api } from '../api/api.ts';
 import { marked, runLabel } from '../api/owner.ts';
-import { place, type NamespaceOptions, type Placed } from './namespaces.ts';
+import { isKnown, place, type Known, type NamespaceOptions, type Placed } from './namespaces.ts';
 
 export type ApplyOptions = Pick<NamespaceOptions, 'runId' | 'undo' | 'signal'>;
 
 /** Creates the objects, pods last so that they find what they mount. Gives those whose kind the cluster lacks. */
 export async function apply(api: Api, placed: Placed[], options: ApplyOptions): Promise<Manifest[]> {
-  const createAll = (batch: Placed[]) => inParallel(batch, 8, (each) => create(api, each, options));
+  const createAll = (batch: Placed[]) => inParallel(batch.filter(isKnown), 8, (each) => create(api, each, options));
   const wanted = placed.filter(({ manifest }) => manifest.object.kind !== 'Namespace');
   const hasPods = ({ manifest }: Placed): boolean => podSpecOf(manifest.object) !== undefined;
-  await createAll(wanted.filter((each) => each.resource && !hasPods(each)));
+  await createAll(wanted.filter((each) => !hasPods(each)));
 
   const defined = new Set(wanted.map(({ manifest }) => (manifest.object as Definition).spec?.names?.kind));
   const unknown = wanted.filter(({ resource }) => !resource);
@@ -24,11 +24,11 @@ export async function apply(api: Api, placed: Placed[], options: ApplyOptions): 
   let served = custom;
   const areServed = async (): Promise<boolean> => {
     served = (await Promise.all(custom.map(({ manifest, namespace }) => place(api, [manifest], namespace)))).flat();
-    return served.every(({ resource }) => resource);
+    return served.every(isKnown);
   };
   await poll(areServed, 10_000, options.signal);
 
-  await createAll([...served, ...wanted.filter(hasPods)].filter(({ resource }) => resource));
+  await createAll([...served, ...wanted.filter(hasPods)]);
   return [...unknown.filter((each) => !custom.includes(each)), ...served.filter(({ resource }) => !resource)].map(
     ({ manifest }) => manifest,
   );
@@ -39,11 +39,11 @@ type Definition = KubeObject & { spec?: { names?: { kind: string } } };
 /** Creates one object. One that Kubernetes refuses is bad input. */
 export async function create(
   api: Api,
-  { manifest, resource, namespace }: Placed,
+  { manifest, resource, namespace }: Known,
   { runId, undo }: ApplyOptions,
 ): Promise<void> {
   const object = forCreation(manifest.object, runId);
-  const path = resource!.path(namespace);
+  const path = resource.path(namespace);
   try {
     await api.create(`${path}?fieldValidation=Strict`, object);
   } catch (error) {

@@ -1,10 +1,10 @@
-import type { V1ConfigMap, V1Namespace } from '@kubernetes/client-node';
-import type { KubeObject } from '../../manifests/types.ts';
+import type { KubernetesObject, V1ConfigMap, V1Namespace } from '@kubernetes/client-node';
 import { runProgram } from '../../support/process.ts';
 import { ignoring, pathOf, selecting, type Api } from '../api/api.ts';
 import { restore, type LiveChanges } from '../live/restore.ts';
 import { linesOf } from '../provision/docker.ts';
 import { isAbandoned, isAlive, marked, runLabel } from '../api/owner.ts';
+import type { Stored } from '../api/stored.ts';
 
 /** What a run must take back: the API paths to delete, and its changes to a live workload. */
 export interface Undo {
@@ -28,18 +28,18 @@ export async function saveUndo(api: Api, namespace: string, name: string, runId:
   return pathOf(namespace, 'configmaps', name);
 }
 
-export async function followNote(api: Api, { metadata, data }: V1ConfigMap): Promise<void> {
+export async function followNote(api: Api, { metadata, data }: Stored<V1ConfigMap>): Promise<void> {
   const undo = JSON.parse(data?.['undo.json'] ?? '{}') as Undo;
   await removeAll(api, undo.remove ?? []);
   if (undo.restore) await restore(api, undo.restore, wayBackMs);
-  await api.delete(pathOf(metadata!.namespace!, 'configmaps', metadata!.name));
+  await api.delete(pathOf(metadata.namespace, 'configmaps', metadata.name));
 }
 
 /** Removes what killed runs left in a cluster, or in one namespace of it, and names each thing. */
 export async function removeLeftovers(api: Api, options: { namespace?: string; all?: boolean }): Promise<string[]> {
   const { namespace, all } = options;
-  const find = async <T extends { metadata?: object }>(resource: string): Promise<(T & KubeObject)[]> => {
-    const found = await api.list<T & KubeObject>(
+  const find = async <T extends KubernetesObject>(resource: string): Promise<Stored<T>[]> => {
+    const found = await api.list<Stored<T>>(
       `${namespace ? pathOf(namespace, resource) : `/api/v1/${resource}`}${selecting(runLabel)}`,
     );
     return found.filter(({ metadata }) => !metadata.deletionTimestamp && (all || isAbandoned(metadata)));
@@ -54,7 +54,7 @@ export async function removeLeftovers(api: Api, options: { namespace?: string; a
   }
   return [
     ...new Set(
-      notes.map(({ metadata }) => `what run ${metadata.labels![runLabel]} did in namespace ${metadata.namespace}`),
+      notes.map(({ metadata }) => `what run ${metadata.labels?.[runLabel]} did in namespace ${metadata.namespace}`),
     ),
     ...namespaces.map(({ metadata }) => `namespace ${metadata.name}`),
   ];

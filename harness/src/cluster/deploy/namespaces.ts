@@ -16,6 +16,11 @@ export interface Placed {
   namespace: string;
 }
 
+/** One of a kind that the cluster has. */
+export type Known = Placed & { resource: Resource };
+
+export const isKnown = (placed: Placed): placed is Known => placed.resource !== undefined;
+
 export interface NamespaceOptions {
   runId: string;
   /** For objects that name none. */
@@ -50,24 +55,24 @@ export async function prepareNamespaces(cluster: Cluster, placed: Placed[], opti
   const declared = placed
     .filter(({ manifest }) => manifest.object.kind === 'Namespace')
     .map(({ manifest }) => manifest.object);
-  const known = placed.filter(({ resource, manifest }) => resource && manifest.object.kind !== 'Namespace');
+  const known = placed.filter(isKnown).filter(({ manifest }) => manifest.object.kind !== 'Namespace');
   const names = new Set([
     ...declared.map(({ metadata }) => metadata.name),
-    ...known.filter(({ resource }) => resource!.namespaced).map(({ namespace }) => namespace),
+    ...known.filter(({ resource }) => resource.namespaced).map(({ namespace }) => namespace),
   ]);
 
   // Always in the same order, so that no two runs wait for each other.
   const shared = [...names].filter((name) => name !== options.namespace).map((name) => `namespace ${name}`);
   if (known.some(isClusterWide)) shared.push('cluster-wide objects');
   for (const what of cluster.own ? shared.toSorted() : []) {
-    const isCovered = (each: Placed) =>
-      what === (each.resource!.namespaced ? `namespace ${each.namespace}` : 'cluster-wide objects');
+    const isCovered = (each: Known) =>
+      what === (each.resource.namespaced ? `namespace ${each.namespace}` : 'cluster-wide objects');
     // By label, so that an object of the same name that was there before is spared.
     const paths = known
       .filter(isCovered)
       .flatMap(({ resource, namespace }) => [
-        resource!.path(namespace),
-        ...(resource!.namespaced ? madeBeside.map((other) => pathOf(namespace, other)) : []),
+        resource.path(namespace),
+        ...(resource.namespaced ? madeBeside.map((other) => pathOf(namespace, other)) : []),
       ]);
     const own = [...new Set(paths)].map((path) => path + selecting(`${runLabel}=${runId}`));
     const turn = await acquireLock(api, what, runId, own, signal);
@@ -80,7 +85,7 @@ export async function prepareNamespaces(cluster: Cluster, placed: Placed[], opti
       const read = (from: Api) => from.get<V1Namespace>(path).catch(ignoring(404));
       const isGone = async (): Promise<boolean> => !(await read(cleaner));
       const found = name === options.namespace ? undefined : await read(api);
-      if (found && !found.metadata!.labels?.[runLabel]) return awaitEarlierPods(api, name, signal);
+      if (found && !found.metadata?.labels?.[runLabel]) return awaitEarlierPods(api, name, signal);
       if (found && !(await poll(isGone, 180_000, signal, 200)))
         throw new SetupError(`Namespace ${name} is still being deleted.`);
       defer(async () => {
@@ -99,9 +104,9 @@ export async function prepareNamespaces(cluster: Cluster, placed: Placed[], opti
   );
 }
 
-function isClusterWide({ resource, manifest }: Placed): boolean {
+function isClusterWide({ resource, manifest }: Known): boolean {
   const { kind, spec } = manifest.object as Service;
-  return !resource!.namespaced || (kind === 'Service' && (spec?.ports?.some(({ nodePort }) => nodePort) ?? false));
+  return !resource.namespaced || (kind === 'Service' && (spec?.ports?.some(({ nodePort }) => nodePort) ?? false));
 }
 
 /** In a namespace that stays, such as `default`, the pods of the run before may still be ending. */

@@ -4,7 +4,7 @@ import { formatSeconds } from '../../support/duration.ts';
 import { poll } from '../../support/poll.ts';
 import { ApiError, ignoring, type Api } from '../api/api.ts';
 import { create, refusalOf, type ApplyOptions } from './apply.ts';
-import { place } from './namespaces.ts';
+import { isKnown, place } from './namespaces.ts';
 
 interface StepOptions extends ApplyOptions {
   namespace: string;
@@ -12,9 +12,8 @@ interface StepOptions extends ApplyOptions {
 
 async function locate(api: Api, { manifest }: ReleaseStep, namespace: string) {
   const [placed] = await place(api, [manifest], namespace);
-  return (
-    placed?.resource && { placed, path: `${placed.resource.path(placed.namespace)}/${manifest.object.metadata.name}` }
-  );
+  if (!placed || !isKnown(placed)) return undefined;
+  return { placed, path: `${placed.resource.path(placed.namespace)}/${manifest.object.metadata.name}` };
 }
 
 /** Makes one change of a release. Gives false for a kind that the cluster lacks. */

@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { V1Pod } from '@kubernetes/client-node';
 import { graceSecondsOf } from '../../manifests/pods.ts';
 import { formatSeconds } from '../../support/duration.ts';
 import { SetupError } from '../../support/errors.ts';
@@ -8,6 +7,7 @@ import type { RunningWorkload } from '../../workloads/kind.ts';
 import { ignoring, pathOf, type Api } from '../api/api.ts';
 import type { WorkloadHandle } from '../api/workload.ts';
 import { hasEnded, isReady } from '../observe/pod-state.ts';
+import type { StoredPod } from '../api/stored.ts';
 
 /** The workload as the run found it. */
 export interface Start {
@@ -17,11 +17,11 @@ export interface Start {
   revision: string | undefined;
 }
 
-const isServing = (pod: V1Pod): boolean => isReady(pod) && !pod.metadata?.deletionTimestamp;
-const uidOf = (pod: V1Pod): string => pod.metadata!.uid!;
+const isServing = (pod: StoredPod): boolean => isReady(pod) && !pod.metadata.deletionTimestamp;
+const uidOf = (pod: StoredPod): string => pod.metadata.uid;
 
 /** The pods that were made during the run, from a template that the workload no longer has. */
-function testPodsOf({ kind, metadata, status }: RunningWorkload, pods: V1Pod[], start: Start): V1Pod[] {
+function testPodsOf({ kind, metadata, status }: RunningWorkload, pods: StoredPod[], start: Start): StoredPod[] {
   const current = status?.updateRevision ? `controllerrevisions/${status.updateRevision}` : start.revision;
   return pods.filter(
     (pod) => !start.pods.includes(uidOf(pod)) && workloadKinds[kind].revisionOf(metadata.name, pod) !== current,
@@ -44,8 +44,8 @@ export async function awaitWayBack(api: Api, handle: WorkloadHandle, start: Star
     if (isWhole && (byItself || left.length === 0)) return;
 
     const next = left.find((pod) => !isReady(pod)) ?? (isWhole ? left[0] : undefined);
-    if (next && !next.metadata!.deletionTimestamp) {
-      const path = pathOf(handle.namespace, 'pods', next.metadata!.name);
+    if (next && !next.metadata.deletionTimestamp) {
+      const path = pathOf(handle.namespace, 'pods', next.metadata.name);
       await api.delete(path, { preconditions: { uid: uidOf(next) } }).catch(ignoring(409));
     }
 
@@ -53,7 +53,7 @@ export async function awaitWayBack(api: Api, handle: WorkloadHandle, start: Star
     if (progress > best.progress) best = { progress, at: performance.now() };
     const waitedMs = performance.now() - best.at;
     if (waitedMs > patienceMs + graceSecondsOf(workload.spec.template.spec) * 1000) {
-      const names = pods.filter((pod) => !isServing(pod) || left.includes(pod)).map((pod) => pod.metadata!.name);
+      const names = pods.filter((pod) => !isServing(pod) || left.includes(pod)).map((pod) => pod.metadata.name);
       throw new SetupError(
         `its settings are back, but its pods made no progress for ${formatSeconds(waitedMs)}` +
           (names.length > 0 ? `. Not ready, or still on the test's template: ${names.join(', ')}.` : '.'),

@@ -121,9 +121,9 @@ export class LiveWorkload extends WorkloadHandle {
 
   async #readStart(): Promise<Start> {
     const pods = await this.pods();
-    const current = pods.find(({ metadata }) => !metadata!.deletionTimestamp);
+    const current = pods.find(({ metadata }) => !metadata.deletionTimestamp);
     return {
-      pods: pods.map(({ metadata }) => metadata!.uid!),
+      pods: pods.map(({ metadata }) => metadata.uid),
       revision: current && workloadKinds[this.kind].revisionOf(this.name, current),
     };
   }

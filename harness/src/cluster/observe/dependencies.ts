@@ -1,13 +1,13 @@
-import type { V1Pod } from '@kubernetes/client-node';
 import { sum } from '../../support/numbers.ts';
 import type { Recording } from '../../timeline/timeline.ts';
 import { statusesOf } from './pod-state.ts';
+import type { StoredPod } from '../api/stored.ts';
 
 /** Gives a function for each change of an untested workload's pod, which records its loss once the load has begun. */
-export function dependencyRecorder(timeline: Recording): (pod: V1Pod) => void {
+export function dependencyRecorder(timeline: Recording): (pod: StoredPod) => void {
   const known = new Map<string, { restarts: number; isDeleted: boolean }>();
   return (pod) => {
-    const { uid = '', name = '', deletionTimestamp } = pod.metadata!;
+    const { uid, name, deletionTimestamp } = pod.metadata;
     const before = known.get(uid);
     const now = {
       restarts: sum(statusesOf(pod).map(({ restartCount }) => restartCount)),

@@ -1,5 +1,6 @@
-import type { CoreV1Event, V1Pod } from '@kubernetes/client-node';
+import type { CoreV1Event } from '@kubernetes/client-node';
 import { statusesOf } from './pod-state.ts';
+import type { StoredPod } from '../api/stored.ts';
 
 /** Why the environment keeps a pod from starting. A pod that runs and fails is the workload's matter. */
 export interface Obstacle {
@@ -29,8 +30,8 @@ const passing =
 
 const obstacle = (reason: string): Obstacle => ({ reason, mayPass: passing.test(reason) });
 
-export function obstacleOfPod(pod: V1Pod, canScale: boolean): Obstacle | undefined {
-  const { name, deletionTimestamp } = pod.metadata!;
+export function obstacleOfPod(pod: StoredPod, canScale: boolean): Obstacle | undefined {
+  const { name, deletionTimestamp } = pod.metadata;
   if (deletionTimestamp) return undefined;
   const scheduling = pod.status?.conditions?.find(({ reason }) => reason === 'Unschedulable');
   if (scheduling) {

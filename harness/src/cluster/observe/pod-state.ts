@@ -2,19 +2,20 @@ import type { V1ContainerStateTerminated, V1LifecycleHandler, V1Pod } from '@kub
 import { hookSeconds, servingSleepSeconds } from '../../manifests/hooks.ts';
 import { runningContainers } from '../../manifests/pods.ts';
 import type { ContainerSpec, Exit, PodState } from '../../timeline/entries.ts';
+import type { StoredPod } from '../api/stored.ts';
 
 type TimeOf = (stamp: string | Date) => number;
 
 export const podId = (uid: string): string => uid.slice(0, 8);
 
-export function specsOf(pod: V1Pod): ContainerSpec[] {
-  return runningContainers(pod.spec!).map((container) => {
+export function specsOf(pod: StoredPod): ContainerSpec[] {
+  return runningContainers(pod.spec).map((container) => {
     const [hook, seconds] = [container.lifecycle?.preStop, hookSeconds(container)];
     const sleepsFirst = (seconds === undefined && servingSleepSeconds(container)) || undefined;
     return {
       name: container.name,
-      image: container.image!,
-      sidecar: !pod.spec!.containers.includes(container),
+      image: container.image ?? '',
+      sidecar: !pod.spec.containers.includes(container),
       hook: hook && { action: actionOf(hook), seconds, sleepsFirst },
       hasReadinessProbe: container.readinessProbe !== undefined,
       hasStartupProbe: container.startupProbe && true,
@@ -25,7 +26,7 @@ export function specsOf(pod: V1Pod): ContainerSpec[] {
 
 /** Of a command, only the program: its arguments may hold secrets. */
 const actionOf = (hook: V1LifecycleHandler): string =>
-  hook.exec?.command?.[0] ? `exec ${hook.exec.command[0].split(/\s/)[0]}` : Object.keys(hook)[0]!;
+  hook.exec?.command?.[0] ? `exec ${hook.exec.command[0].split(/\s/)[0]}` : Object.keys(hook).join();
 
 export const statusesOf = ({ status }: V1Pod) => [
   ...(status?.containerStatuses ?? []),
@@ -37,16 +38,16 @@ export const isReady = ({ status }: V1Pod): boolean =>
 
 export const hasEnded = ({ status }: V1Pod): boolean => ['Failed', 'Succeeded'].includes(status?.phase ?? '');
 
-export function stateOf(pod: V1Pod, gone: boolean, timeOf: TimeOf): PodState {
-  const { uid, name, deletionTimestamp, deletionGracePeriodSeconds: graceSeconds = 0 } = pod.metadata!;
+export function stateOf(pod: StoredPod, gone: boolean, timeOf: TimeOf): PodState {
+  const { uid, name, deletionTimestamp, deletionGracePeriodSeconds: graceSeconds = 0 } = pod.metadata;
   const exitOf = (state?: V1ContainerStateTerminated): Exit | undefined =>
     state && { code: state.exitCode, reason: state.reason ?? '', finishedAt: timeOf(state.finishedAt ?? new Date()) };
-  const names = new Set(runningContainers(pod.spec!).map((container) => container.name));
+  const names = new Set(runningContainers(pod.spec).map((container) => container.name));
   return {
-    pod: podId(uid!),
-    name: name!,
+    pod: podId(uid),
+    name,
     ip: pod.status?.podIP,
-    node: pod.spec!.nodeName,
+    node: pod.spec.nodeName,
     ready: isReady(pod),
     // deletionTimestamp is the deadline, not the start.
     deletion: deletionTimestamp && { stampedAt: timeOf(deletionTimestamp) - graceSeconds * 1000, graceSeconds },

@@ -11,7 +11,7 @@ export const processTree = async (api: Api, container: ContainerRef): Promise<Pr
   parseProcessTree(await outputOf(api, container, ['sh', '-c', listProcesses]));
 
 export function parseProcessTree(listing: string): Process[] {
-  const byPid = (pattern: RegExp) => new Map(listing.matchAll(pattern).map(([, pid, value]) => [pid!, value!]));
+  const byPid = (pattern: RegExp) => new Map(listing.matchAll(pattern).map(([, pid = '', value = '']) => [pid, value]));
   const parents = byPid(/^(\d+) \(.*\) \w (\d+) /gm);
   const commandLines = byPid(/^==> \/proc\/(\d+)\/cmdline <==\n(.*)/gm);
   const directories = byPid(/ \/proc\/(\d+)\/cwd -> (.+)/g);
@@ -20,7 +20,8 @@ export function parseProcessTree(listing: string): Process[] {
   function walk(pid: string, depth: number): Process[] {
     const words = (commandLines.get(pid) ?? '').split('\0').filter(Boolean);
     const workingDir = directories.get(pid);
-    const isPlainNode = words.length === 2 && programName(words[0]) === 'node' && /^[\w./@][\w./@-]*$/.test(words[1]!);
+    const isPlainNode =
+      words.length === 2 && programName(words[0]) === 'node' && /^[\w./@][\w./@-]*$/.test(words[1] ?? '');
     const start = isPlainNode && workingDir ? { command: words, workingDir } : undefined;
     const own = { depth, programs: programsOf(words), start };
     return [own, ...(children.get(pid) ?? []).flatMap((child) => walk(child, depth + 1))];

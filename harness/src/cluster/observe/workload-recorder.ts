@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { CoreV1Event, V1EndpointSlice, V1Pod } from '@kubernetes/client-node';
+import type { CoreV1Event, V1EndpointSlice } from '@kubernetes/client-node';
 import type { Endpoint } from '../../../wire/plan.ts';
 import { containersOf } from '../../manifests/pods.ts';
 import type { PodState } from '../../timeline/entries.ts';
@@ -9,6 +9,7 @@ import { readyEndpoints, serviceOf, type PlannedPorts } from './endpoint-slices.
 import { PodDiagnostics, type DiagnosticsOptions } from './pod-diagnostics.ts';
 import { hasEnded, podId, specsOf, stateOf, statusesOf } from './pod-state.ts';
 import type { RuntimeEvent } from './runtime-events.ts';
+import type { StoredPod } from '../api/stored.ts';
 
 export interface RecorderOptions extends DiagnosticsOptions {
   ports: PlannedPorts;
@@ -33,7 +34,7 @@ export class WorkloadRecorder {
   }
 
   /** For each change of one of the workload's pods. */
-  pod(object: V1Pod, gone: boolean, standing: Pick<PodState, 'version' | 'unselected'>): void {
+  pod(object: StoredPod, gone: boolean, standing: Pick<PodState, 'version' | 'unselected'>): void {
     const state = { ...stateOf(object, gone, (stamp) => this.#recording.timeOf(stamp)), ...standing };
     const known = this.#recording.pods.get(state.pod);
     // One that was ending or had ended before the run is not the run's.
@@ -76,7 +77,7 @@ export class WorkloadRecorder {
       this.diagnostics.explainHook(pod, uid, container);
   }
 
-  #images(pod: V1Pod, version: PodState['version']): void {
+  #images(pod: StoredPod, version: PodState['version']): void {
     for (const { name: container, imageID } of statusesOf(pod)) {
       const name = containersOf(pod.spec ?? {}).find((each) => each.name === container)?.image;
       const digest = /sha256:\w+$/.exec(imageID)?.[0];

@@ -38,7 +38,7 @@ export function propose({ written, target, lagMs, isLive }: Input, findings: Fin
     if (revisions.length > 0) proposal.changes.push(change);
     for (const { after, edits } of revisions) {
       for (const { path, value, moveTo } of edits) {
-        const field = `${after === changed[index]!.object ? '' : `${titleOf(after)} `}${spelled(path).replace(/^spec\.(template\.spec\.)?/, '')}`;
+        const field = `${after === changed[index]?.object ? '' : `${titleOf(after)} `}${spelled(path).replace(/^spec\.(template\.spec\.)?/, '')}`;
         proposal.reasons.push(
           `${asker}: ${field} ${moveTo ? `moves to ${moveTo}` : value === undefined ? 'is removed' : `= ${flowValue(value)}`}`,
         );
@@ -48,7 +48,7 @@ export function propose({ written, target, lagMs, isLive }: Input, findings: Fin
   }
 
   const [root] = causes;
-  for (const change of root?.changes ?? []) add(root!.id, change);
+  if (root) for (const change of root.changes ?? []) add(root.id, change);
   if (root && proposal.changes.length === 0) {
     return { ...proposal, obstacle: obstacleOf(root, findings.decision.verdict) };
   }

@@ -1,0 +1,8 @@
+import type { KubernetesObject, V1ObjectMeta, V1Pod, V1PodSpec } from '@kubernetes/client-node';
+
+/** An object as the API server gives it back. The client's types leave every field optional, as on the way there. */
+export type Stored<T extends KubernetesObject> = T & {
+  metadata: V1ObjectMeta & { name: string; namespace: string; uid: string; resourceVersion: string };
+};
+
+export type StoredPod = Stored<V1Pod> & { spec: V1PodSpec };
