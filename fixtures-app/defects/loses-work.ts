@@ -1,6 +1,6 @@
 // Deliberately broken: acknowledges an order from a buffer, and the shutdown drops the buffer.
 import { randomUUID } from 'node:crypto';
-import { openBackend } from '../src/backend.ts';
+import { openBackend } from '../src/open-backend.ts';
 import { log } from '../src/log.ts';
 import type { NewOrder, OrderStore } from '../src/orders/store.ts';
 import { serve } from '../src/serve.ts';

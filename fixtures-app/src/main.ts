@@ -1,4 +1,4 @@
-import { openBackend } from './backend.ts';
+import { openBackend } from './open-backend.ts';
 import { serve } from './serve.ts';
 
 await serve(openBackend);
