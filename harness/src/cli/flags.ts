@@ -163,9 +163,9 @@ function flagOf(path: Path): string {
   return `--${flagsByField[field] ?? field.replaceAll(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 }
 
-/** The scenario that flags write on their own. A mistake names the flag. */
-export const scenarioOfFlags = (target: object, flags: Flags): ParsedScenario =>
-  parseScenario(withFlags({ target }, flags), flagOf);
+/** The scenario that flags write, over `settings` that are known to be sound. A mistake names the flag. */
+export const scenarioOfFlags = (target: object, flags: Flags, settings: object = {}): ParsedScenario =>
+  parseScenario(withFlags({ ...settings, target }, flags), flagOf);
 
 export function wholeNumber(flag: string, text: string, least = 1): number {
   if (!/^\d+$/.test(text) || Number(text) < least)

@@ -2,8 +2,9 @@ import type { Command } from 'commander';
 
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
-export const chartOptions = (command: Command): Command =>
+export const inputOptions = (command: Command): Command =>
   command
+    .option('--exclude <glob>', 'leave these files of a folder out (repeatable)', collect)
     .option('-f, --values <file>', 'Helm values file (repeatable)', collect)
     .option('--set <key=value>', 'Helm value (repeatable)', collect);
 
@@ -33,10 +34,9 @@ export const requestOptions = (command: Command): Command =>
 
 /** The flags that `verify`, `tune`, `run` and `certify` share. Each is a short way to write a field of a scenario. */
 export function scenarioOptions(command: Command): Command {
-  chartOptions(command.optionsGroup('Workload:'))
+  inputOptions(command.optionsGroup('Workload:'))
     .option('--workload <name>', 'test only this workload, as name or kind/name (repeatable)', collect)
     .option('--without <name>', 'do not even deploy this workload (repeatable)', collect)
-    .option('--exclude <glob>', 'leave these files of a folder out (repeatable)', collect)
     .option('--from <path|git:REF>', 'deploy this old version first, and upgrade it under load', collect)
     .option('--from-values <file>', "the old version's Helm values file (repeatable)", collect)
     .option('--from-set <key=value>', "the old version's Helm value (repeatable)", collect)

@@ -1,10 +1,10 @@
-import { Command } from 'commander';
+import { Command, Option } from 'commander';
+import { gates } from '../policy/standard.ts';
 import { version } from '../support/package.ts';
-import { exitCodes } from './exit-codes.ts';
 import type { Flags } from './flags.ts';
 import type { LintFlags } from './lint.ts';
 import {
-  chartOptions,
+  inputOptions,
   containerOptions,
   outputOptions,
   requestOptions,
@@ -21,7 +21,7 @@ export function program(exitWith: (code: number) => void): Command {
     .showSuggestionAfterError()
     .addHelpText(
       'after',
-      '\nExample:\n  no502 verify k8s/\n\nExit codes: 0 pass, 1 fail, 2 bad usage or input, 3 inconclusive, 4 the environment failed, 130 and 143 interrupted.',
+      '\nExample:\n  no502 verify k8s/\n\nWith a no502.yaml in the working directory, verify, tune, certify and lint need no arguments.\n\nExit codes: 0 pass, 1 fail, 2 bad usage or input, 3 inconclusive, 4 the environment failed, 130 and 143 interrupted.',
     );
   // Before the input is read, so that a run which is refused leaves no earlier verdict behind.
   root.hook('preAction', async (_, action) => {
@@ -35,7 +35,7 @@ export function program(exitWith: (code: number) => void): Command {
 
   scenarioOptions(
     command(
-      'verify <manifests...>',
+      'verify [manifests...]',
       'test your application: a rolling deploy or a real upgrade, then a pod deletion',
       'verify k8s/ --path /api/items --lag 10s',
     ),
@@ -78,23 +78,29 @@ export function program(exitWith: (code: number) => void): Command {
     exitWith(await (await import('./certify.ts')).certifyCommand(inputs, flags)),
   );
 
-  chartOptions(
+  inputOptions(
     command(
-      'lint <manifests...>',
+      'lint [manifests...]',
       'check manifests against the standard, with no cluster',
       'lint k8s/ --sarif no502.sarif',
     ),
   )
     .option('--lag <duration|preset>', 'routing lag (default: what the manifests imply)')
+    .addOption(
+      new Option(
+        '--gate <which>',
+        'fail on every error (the default), or only on those that will lose requests',
+      ).choices(gates),
+    )
     .option(...json)
     .option('--sarif [file]', 'write SARIF to the file, or to stdout')
     .action(async (inputs: string[], flags: LintFlags) =>
-      exitWith((await (await import('./lint.ts')).lintCommand(inputs, flags)) ? exitCodes.pass : exitCodes.fail),
+      exitWith(await (await import('./lint.ts')).lintCommand(inputs, flags)),
     );
 
   scenarioOptions(
     command(
-      'tune <manifests...>',
+      'tune [manifests...]',
       'mend all that a manifest can, and prove the patch',
       'tune k8s/ --lag aws-alb --apply',
     )

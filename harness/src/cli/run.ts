@@ -2,19 +2,21 @@ import { table } from '../report/layout.ts';
 import { runPrepared } from '../run/suite.ts';
 import { builtInNames } from '../scenario/find.ts';
 import type { ParsedScenario } from '../scenario/schema.ts';
+import { readSettings } from '../settings/read.ts';
 import { InputError } from '../support/errors.ts';
 import { exitCodes } from './exit-codes.ts';
 import type { Flags } from './flags.ts';
 import { print } from './output.ts';
-import { printRun, scenarioOfInputs, scenariosOfFiles, withPrepared } from './scenarios.ts';
+import { scenarioOfInputs } from './project.ts';
+import { printRun, scenariosOfFiles, withPrepared } from './scenarios.ts';
 
 export const runAll = (scenarios: ParsedScenario[], flags: Flags): Promise<number> =>
   withPrepared(scenarios, flags, async (preparedScenarios, clusters, options) =>
     printRun(await runPrepared(preparedScenarios, clusters, options), flags),
   );
 
-export const verifyCommand = (inputs: string[], flags: Flags): Promise<number> =>
-  runAll([scenarioOfInputs(inputs, flags)], flags);
+export const verifyCommand = async (inputs: string[], flags: Flags): Promise<number> =>
+  runAll([scenarioOfInputs(inputs, flags, await readSettings())], flags);
 
 export async function runCommand(inputs: string[], flags: Flags): Promise<number> {
   const fallback = flags.list || flags.filter || flags.shard ? builtInNames() : ['sample'];

@@ -1,8 +1,6 @@
-import { existsSync } from 'node:fs';
 import { createInterface } from 'node:readline/promises';
 import { progress } from '../report/progress.ts';
 import { formatResult } from '../report/terminal.ts';
-import { liveKind } from '../run/live.ts';
 import type { ClusterPool } from '../run/cluster-pool.ts';
 import type { PreparedScenario } from '../run/prepared.ts';
 import { openClusters, prepareAll, type Run, type RunOptions } from '../run/suite.ts';
@@ -15,13 +13,6 @@ import { scenarioOfFlags, wholeNumber, withFlags, type Flags } from './flags.ts'
 import { interruptible, orInterrupt } from './interrupt.ts';
 import { pointTo, print } from './output.ts';
 import { formatPlan, plansOf } from './plan.ts';
-
-const isLive = ([first = '', ...rest]: string[]): boolean =>
-  rest.length === 0 && liveKind(first) !== undefined && !existsSync(first);
-
-/** The scenario for manifests, or for one live workload. */
-export const scenarioOfInputs = (inputs: string[], flags: Flags): ParsedScenario =>
-  scenarioOfFlags(isLive(inputs) ? { live: inputs[0] } : { manifests: inputs }, flags);
 
 export function scenariosOfFiles(inputs: string[], flags: Flags): Promise<ParsedScenario[]> {
   // Alone first, so that a mistake in a flag is not laid at a file's door.

@@ -5,15 +5,17 @@ import { changeSources } from '../commands/tune/sources.ts';
 import { formatTuning } from '../report/tuning.ts';
 import { isAmongInputs } from '../manifests/read/inputs.ts';
 import type { PreparedScenario } from '../run/prepared.ts';
+import { readSettings } from '../settings/read.ts';
 import { InputError } from '../support/errors.ts';
 import { save } from '../support/save.ts';
 import { exitCodeOf, exitCodes } from './exit-codes.ts';
 import type { Flags } from './flags.ts';
 import { print } from './output.ts';
-import { scenarioOfInputs, withPrepared } from './scenarios.ts';
+import { scenarioOfInputs } from './project.ts';
+import { withPrepared } from './scenarios.ts';
 
-export const tuneCommand = (inputs: string[], flags: Flags): Promise<number> =>
-  withPrepared([scenarioOfInputs(inputs, flags)], flags, async ([given], clusters, options) => {
+export const tuneCommand = async (inputs: string[], flags: Flags): Promise<number> =>
+  withPrepared([scenarioOfInputs(inputs, flags, await readSettings())], flags, async ([given], clusters, options) => {
     const prepared = given!;
     const { write, apply = false } = flags;
     await refuseBadOutput(prepared, flags);

@@ -35,7 +35,7 @@ export const budgetFits: Rule = {
   scope: 'pod',
   *check(subject) {
     const { manifest, pod } = subject;
-    const mostSeconds = mostGraceSecondsFor(wantedSleepSeconds(subject));
+    const mostSeconds = mostGraceSecondsFor(wantedSleepSeconds(subject), subject.policy);
     for (const { name, value, place } of annotationsOf(manifest)) {
       if (name !== budgetAnnotation) continue;
       const declared = parsePhases(value);
@@ -60,6 +60,7 @@ export const budgetFits: Rule = {
       yield {
         ...place,
         message: `The shutdown takes ${terms} = ${seconds(total)}, which is ${seconds(total - limit)} over the ${seconds(limit)} allowed.`,
+        losesRequests: subject.serving.size > 0 && total > graceSecondsOf(pod) * 1000,
         fix:
           over > 0
             ? `Shrink a phase by ${seconds(over)} or more, with smaller batches for example, and keep the grace period at ${mostSeconds} s`

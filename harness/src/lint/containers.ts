@@ -27,9 +27,9 @@ export const shellAsPid1: Rule = {
 function passesSignals(script: string, shell: string): boolean {
   const steps = stepsOf(script);
   // bash replaces itself with a lone command. `sh` may be a dash that does not.
-  if (shell === 'bash' && steps.length === 1 && steps[0]!.operator !== '&') return true;
+  if (shell === 'bash' && steps.length === 1 && steps[0]?.operator !== '&') return true;
   return steps.some(({ words, operator }, index) => {
-    const [first, ...rest] = /^(then|else|do|\{)$/.test(words[0]!) ? words.slice(1) : words;
+    const [first, ...rest] = /^(then|else|do|\{)$/.test(words[0]) ? words.slice(1) : words;
     if (first === 'trap') return rest.slice(1).some((signal) => /^((SIG)?TERM|15)$/i.test(signal));
     // In a pipeline or the background, exec replaces only a subshell.
     return first === 'exec' && rest.length > 0 && !['|', '&'].includes(operator) && steps[index - 1]?.operator !== '|';
@@ -45,6 +45,8 @@ export const sidecarOrder: Rule = {
     const { containers } = subject.pod;
     const serving = [...subject.serving.keys()].filter((container) => containers.includes(container));
     const mains = serving.length > 0 ? serving : containers.slice(0, 1);
+    const [main] = mains;
+    if (!main) return;
     const mainSleep = Math.max(...mains.map(hookSleepSeconds));
     for (const container of containers) {
       const { name, ports = [] } = container;
@@ -55,7 +57,7 @@ export const sidecarOrder: Rule = {
       const when = sleep === 0 ? 'at once' : `after ${sleep} s`;
       yield {
         ...inContainer(subject, container),
-        message: `Container "${name}" gets SIGTERM ${when}, and may exit while "${mains[0]!.name}" still needs it.`,
+        message: `Container "${name}" gets SIGTERM ${when}, and may exit while "${main.name}" still needs it.`,
         fix: `Move "${name}" to initContainers with restartPolicy: Always, so that it stops last`,
       };
     }

@@ -14,7 +14,7 @@ export const noDisruptionBudget: Rule = {
     yield {
       ...placeOf(manifest),
       message: 'No PodDisruptionBudget selects its pods, so a node drain may evict them all at once.',
-      fix: `Add a PodDisruptionBudget with spec: { maxUnavailable: 1, selector: ${JSON.stringify(manifest.object.spec.selector)} }`,
+      fix: `Add a PodDisruptionBudget with maxUnavailable: 1 and the same selector as this ${manifest.object.kind}`,
     };
   },
 };

@@ -2,20 +2,19 @@ import type { V1Container } from '@kubernetes/client-node';
 import { hookSeconds, hookSleepSeconds, servingSleepSeconds } from '../manifests/hooks.ts';
 import { graceSecondsOf, runningContainers } from '../manifests/pods.ts';
 import { lengthenSleeps, sleepSecondsFor } from '../policy/policy.ts';
-import { standard } from '../policy/standard.ts';
 import { raiseGrace } from './grace.ts';
 import { inContainer } from './subjects.ts';
-import { timingOf } from './timing.ts';
+import { askerOf, timingOf } from './timing.ts';
 import type { Rule } from './types.ts';
 
 const setHook = (name: string, seconds: number): string =>
-  `In container "${name}", set lifecycle: { preStop: { sleep: { seconds: ${seconds} } } }`;
+  `In container "${name}", set lifecycle: { preStop: { sleep: { seconds: ${seconds} } } }, which needs Kubernetes 1.30 or later`;
 
 /** A hook that does more than sleep must stay. */
 const sleepFix = (container: V1Container, seconds: number): string =>
   hookSeconds(container) === undefined
     ? `In container "${container.name}", have the preStop hook sleep for ${seconds} s before it does anything else`
-    : setHook(container.name, seconds);
+    : `${setHook(container.name, seconds)}. Before 1.30, use exec: { command: [sleep, "${seconds}"] }`;
 
 const hookPath = ['lifecycle', 'preStop'];
 
@@ -26,20 +25,22 @@ export const preStopSleep: Rule = {
     'Routes keep sending to a pod after its deletion. A preStop sleep of 10 s, or more behind a slow balancer, keeps it serving until they stop.',
   scope: 'traffic',
   *check(subject) {
-    const { pod, lagMs } = subject;
-    const wanted = sleepSecondsFor(lagMs);
-    const asker = wanted > standard.hookSeconds ? `a routing lag of ${lagMs / 1000} s` : 'the standard';
+    const { pod, lagMs, policy } = subject;
+    const wanted = sleepSecondsFor(lagMs, policy);
+    const asker = askerOf('sleepSeconds', wanted, subject);
     for (const serving of subject.serving.keys()) {
       // A native sidecar gets its signal only after the others have exited, so it is their hooks that count.
       const delaying = pod.containers.includes(serving) ? [serving] : [...pod.containers, serving];
       const sleep = Math.max(...delaying.map(servingSleepSeconds));
       if (sleep >= wanted) continue;
-      const container = delaying[0]!;
+      const [container = serving] = delaying;
       const { name } = container;
       const base = {
         ...inContainer(subject, container, ...hookPath),
         fix: sleepFix(container, wanted),
-        changes: lengthenSleeps(timingOf(subject), new Map([[name, wanted]])),
+        changes: lengthenSleeps(timingOf(subject), new Map([[name, wanted]]), policy),
+        // A datastore has no other pod for its clients to turn to, however long it sleeps.
+        losesRequests: subject.scope === 'stateless' && sleep * 1000 <= lagMs,
       };
       if (hookSleepSeconds(container) > sleep) {
         yield {
@@ -50,6 +51,7 @@ export const preStopSleep: Rule = {
         yield {
           ...base,
           severity: 'warning',
+          losesRequests: false,
           message: `The manifest does not show that the preStop hook of container "${name}" waits ${wanted} s.`,
           fix: `${base.fix}, or waive this rule if the hook does wait.`,
         };
@@ -81,6 +83,7 @@ export const hookOutlastsGrace: Rule = {
       yield {
         ...inContainer(subject, container, ...hookPath),
         message: `The preStop hook of container "${container.name}" sleeps ${sleep} s of a ${grace} s grace period, which leaves no time to drain.`,
+        losesRequests: subject.serving.has(container),
         ...raiseGrace(subject),
       };
     }
@@ -98,7 +101,11 @@ export const hookCannotRun: Rule = {
       const program = lifecycle?.preStop?.exec?.command?.[0] ?? '';
       const base = {
         ...inContainer(subject, container, ...hookPath),
-        fix: setHook(name, Math.max(sleepSecondsFor(subject.lagMs), Math.ceil(hookSleepSeconds(container)))),
+        fix: setHook(
+          name,
+          Math.max(sleepSecondsFor(subject.lagMs, subject.policy), Math.ceil(hookSleepSeconds(container))),
+        ),
+        losesRequests: subject.scope === 'stateless' && subject.serving.has(container),
       };
       if (/\s/.test(program)) {
         yield {

@@ -1,15 +1,16 @@
 import type { V1Container, V1Probe } from '@kubernetes/client-node';
 import { findPort, probePort, rooted, type PodPort } from '../manifests/target/ports.ts';
 import { startSeconds } from '../policy/policy.ts';
-import { standard } from '../policy/standard.ts';
 import { fieldLines } from '../support/flow-yaml.ts';
 import { inContainer } from './subjects.ts';
 import type { Rule, Violation } from './types.ts';
 
-type ProbeField = 'readinessProbe' | 'livenessProbe';
+const probeFields = ['readinessProbe', 'livenessProbe'] as const;
 
-const standardPaths = { readinessProbe: standard.readinessPath, livenessProbe: standard.livenessPath };
-const probeFields = Object.keys(standardPaths) as ProbeField[];
+type ProbeField = (typeof probeFields)[number];
+
+/** A startup probe also holds traffic back until the container answers. */
+const getsTrafficAtOnce = ({ readinessProbe, startupProbe }: V1Container): boolean => !readinessProbe && !startupProbe;
 
 /** Whether the port accepts is the one check that every server passes, whatever it speaks and whichever paths it has. */
 function probePortInstead(
@@ -65,8 +66,13 @@ export const separateProbes: Rule = {
       const { name, readinessProbe, livenessProbe } = container;
       if (!readinessProbe || !livenessProbe) {
         const missing = probeFields.filter((field) => !container[field]);
-        const message = `Container "${name}" has no ${missing.join(' and no ')}.`;
-        yield { ...inContainer(subject, container), message, ...probePortInstead(container, port, missing) };
+        const losesRequests = subject.scope === 'stateless' && getsTrafficAtOnce(container);
+        yield {
+          ...inContainer(subject, container),
+          message: `Container "${name}" has no ${missing.join(' and no ')}${losesRequests ? ', so a new pod gets traffic before it listens' : ''}.`,
+          losesRequests,
+          ...probePortInstead(container, port, missing),
+        };
         continue;
       }
       const ofLiveness = {
@@ -86,17 +92,17 @@ export const separateProbes: Rule = {
           message: `The liveness probe of container "${name}" asks a readiness endpoint, so a lost database restarts it.`,
         };
       } else if (subject.scope === 'stateless') {
-        const odd = probeFields.find(
-          (field) => (container[field]!.httpGet?.path ?? standardPaths[field]) !== standardPaths[field],
-        );
+        const { readinessPath, livenessPath } = subject.policy;
+        const paths = { readinessProbe: readinessPath, livenessProbe: livenessPath };
+        const odd = probeFields.find((field) => (container[field]?.httpGet?.path ?? paths[field]) !== paths[field]);
         if (!odd && !isSame) continue;
         yield {
           ...inContainer(subject, container, odd ?? 'readinessProbe'),
           severity: 'warning',
           message: odd
-            ? `The probes of container "${name}" are separate, but not on the standard's paths.`
+            ? `The probes of container "${name}" are separate, but not on ${readinessPath} and ${livenessPath}.`
             : `The probes of container "${name}" only check that its port is open.`,
-          fix: `Keep them until the service itself answers on ${standard.readinessPath} and ${standard.livenessPath}, or waive this rule`,
+          fix: `Keep them until the service itself answers on ${readinessPath} and ${livenessPath}, or waive this rule`,
         };
       }
     }
@@ -111,11 +117,11 @@ export const noReadinessProbe: Rule = {
   partOf: separateProbes.id,
   *check(subject) {
     for (const [container, port] of subject.serving) {
-      // A startup probe also holds traffic back until the container answers.
-      if (container.readinessProbe || container.startupProbe) continue;
+      if (!getsTrafficAtOnce(container)) continue;
       yield {
         ...inContainer(subject, container),
         message: `Container "${container.name}" has no readiness probe, so a new pod gets traffic before it listens.`,
+        losesRequests: subject.scope === 'stateless',
         ...probePortInstead(container, port, ['readinessProbe']),
       };
     }

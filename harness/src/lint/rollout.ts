@@ -4,7 +4,7 @@ import { minimumField, mostReplicas, resolveShare } from '../manifests/target/re
 import { plural } from '../support/text.ts';
 import { fieldLines } from '../support/flow-yaml.ts';
 import { surgeStrategy } from '../policy/policy.ts';
-import { standard } from '../policy/standard.ts';
+import { manyReplicas } from '../policy/standard.ts';
 import type { Rule, Subject, Violation } from './types.ts';
 
 /** Two pods of one workload must be able to run at once. */
@@ -38,13 +38,14 @@ function* deploymentRollout(subject: Subject): Generator<Violation> {
   const { manifest, autoscaler, replicas = 1 } = subject;
   const { type = 'RollingUpdate', rollingUpdate: written = {} } = manifest.object.spec.strategy ?? {};
   const { maxSurge = '25%', maxUnavailable = '25%' } = written;
-  const violation = (path: string[], message: string): Violation => ({
+  const violation = (path: string[], message: string, losesRequests = false): Violation => ({
     ...placeOf(manifest, ['spec', 'strategy', ...path]),
     message,
+    losesRequests,
     ...setStrategy('strategy', subject),
   });
   if (type !== 'RollingUpdate')
-    return yield violation(['type'], `The strategy is ${type}, which leaves no pod to answer during a deploy.`);
+    return yield violation(['type'], `The strategy is ${type}, which leaves no pod to answer during a deploy.`, true);
 
   // A percentage that rounds down to 0 today stops doing so when the autoscaler adds pods.
   const most = mostReplicas(manifest.object, autoscaler?.object);
@@ -55,6 +56,7 @@ function* deploymentRollout(subject: Subject): Generator<Violation> {
     yield violation(
       ['rollingUpdate', 'maxUnavailable'],
       `maxUnavailable is ${maxUnavailable}${origin}, so a rollout may stop ${Math.min(unavailable, most)} of ${pods} before any new one is ready.`,
+      replicas > 0 && resolveShare(maxUnavailable, replicas, Math.floor) >= replicas,
     );
   }
   const surge = resolveShare(maxSurge, replicas || 1, Math.ceil);
@@ -62,11 +64,12 @@ function* deploymentRollout(subject: Subject): Generator<Violation> {
     yield violation(
       ['rollingUpdate', 'maxSurge'],
       `maxSurge is ${maxSurge}, so a rollout must stop a pod before it can start one.`,
+      replicas === 1,
     );
-  } else if (replicas >= standard.manyReplicas && surge < resolveShare('25%', replicas, Math.ceil)) {
+  } else if (replicas >= manyReplicas && surge < resolveShare('25%', replicas, Math.ceil)) {
     yield violation(
       ['rollingUpdate', 'maxSurge'],
-      `maxSurge is ${maxSurge} for ${replicas} replicas, and the standard asks for 25% from ${standard.manyReplicas} up.`,
+      `maxSurge is ${maxSurge} for ${replicas} replicas, and the standard asks for 25% from ${manyReplicas} up.`,
     );
   }
 }
@@ -98,6 +101,7 @@ export const recreate: Rule = {
     yield {
       ...placeOf(manifest, ['spec', 'strategy', 'type']),
       message: 'Recreate leaves no pod to answer during a deploy.',
+      losesRequests: true,
       ...setStrategy('strategy', subject),
     };
   },

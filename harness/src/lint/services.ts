@@ -29,7 +29,7 @@ export const selectsNothing: Rule = {
       };
       const selector = workload.spec.selector.matchLabels ?? labels ?? {};
       yield isMeant
-        ? { ...base, fix: `If it is for ${titleOf(workload)}, set ${fieldLines({ selector })[0]}` }
+        ? { ...base, losesRequests: true, fix: `If it is for ${titleOf(workload)}, set ${fieldLines({ selector })[0]}` }
         : {
             ...base,
             severity: 'warning',
@@ -62,7 +62,7 @@ export const deadTargetPort: Rule = {
           continue;
         yield {
           ...placeOf(service, ['spec', 'ports', index, 'targetPort']),
-          ...(!isNamed && reachesPod && { severity: 'warning' }),
+          ...(!isNamed && reachesPod ? { severity: 'warning' } : { losesRequests: true }),
           message: `${titleOf(service.object)} sends to port ${target}, which no container declares.`,
           fix: `Declare that port if a container listens on it${choices.length > 0 ? `, or else set targetPort: ${choices.join(' or ')}` : ''}`,
         };
@@ -94,6 +94,7 @@ export const publishesUnready: Rule = {
           }
         : {
             ...base,
+            losesRequests: true,
             fix: 'Remove publishNotReadyAddresses. Peers that need it can have a headless Service of their own',
             changes: [{ type: 'ready-pods-only', service: service.object.metadata.name }],
           };

@@ -11,11 +11,11 @@ import type { Subject } from './types.ts';
 export function strayServicesOf(
   services: Manifest<Service>[],
   servicesOf: Map<Workload, Manifest<Service>[]>,
-): Map<Workload, Subject['strayServices']> {
+): Map<Workload | undefined, Subject['strayServices']> {
   const used = new Set(servicesOf.values().flatMap((selecting) => selecting));
   const workloads = [...servicesOf.keys()];
   const byName = Map.groupBy(workloads, ({ metadata }) => metadata.name);
-  const unreached = workloads.filter((workload) => servicesOf.get(workload)!.length === 0);
+  const unreached = workloads.filter((workload) => !servicesOf.get(workload)?.length);
   const byPort = Map.groupBy(
     unreached.flatMap((workload) =>
       declaredPorts(workload.spec.template.spec).flatMap(({ port, name }) =>
@@ -35,7 +35,7 @@ export function strayServicesOf(
           .flatMap((port) => byPort.get(targetPortOf(port)) ?? [])
           .find(({ workload }) => isNear(workload))?.workload ??
         (workloads.length === 1 && services.length === 1 ? unreached[0] : undefined);
-      return { service, isMeant: meant !== undefined, workload: meant ?? workloads[0]! };
+      return { service, isMeant: meant !== undefined, workload: meant ?? workloads[0] };
     });
   return Map.groupBy(strays, ({ workload }) => workload);
 }

@@ -7,12 +7,18 @@ import { lagPresetOf, routesIn, routesTo } from '../manifests/target/routes.ts';
 import { selectedBy, serviceSelector } from '../manifests/target/selectors.ts';
 import { lagPresets } from '../manifests/lag.ts';
 import type { Manifest, Path, Place, Service, Workload } from '../manifests/types.ts';
+import type { Policy } from '../policy/standard.ts';
 import { entrancesTo, isDatastore, servingContainers } from './serving.ts';
 import { strayServicesOf } from './stray-services.ts';
 import type { DisruptionBudget, Scope, Subject } from './types.ts';
 
 /** `lagMs` stands in for the lag that the manifests imply. */
-export function subjectsOf(workloads: Manifest<Workload>[], manifests: Manifest[], lagMs?: number): Subject[] {
+export function subjectsOf(
+  workloads: Manifest<Workload>[],
+  manifests: Manifest[],
+  lagMs: number | undefined,
+  policy: Policy,
+): Subject[] {
   const objects = workloads.map(({ object }) => object);
   const routes = routesIn(manifests);
   const routesByService = Map.groupBy(routes, ({ service }) => service);
@@ -29,10 +35,10 @@ export function subjectsOf(workloads: Manifest<Workload>[], manifests: Manifest[
     const { object } = manifest;
     const autoscaler = autoscalers.get(object.metadata.name)?.find((each) => scales(each.object, object));
     const replicas = hasReplicas(object) ? fewestReplicas(object, autoscaler?.object) : undefined;
-    const covering = budgetsOf.get(object)!.map((budget) => tallies.get(budget)!);
+    const covering = budgetsOf.get(object)?.flatMap((budget) => tallies.get(budget) ?? []) ?? [];
     for (const tally of covering) tally.pods += replicas ?? 0;
 
-    const [services, strayServices] = [servicesOf.get(object)!, straysOf.get(object) ?? []];
+    const [services, strayServices] = [servicesOf.get(object) ?? [], straysOf.get(object) ?? []];
     // A Service that was meant for it still shows how it is used.
     const meant = [...services, ...strayServices.flatMap(({ service, isMeant }) => (isMeant ? service : []))];
     const ownRoutes = meant.flatMap((service) => routesByService.get(service.object.metadata.name) ?? []);
@@ -55,6 +61,7 @@ export function subjectsOf(workloads: Manifest<Workload>[], manifests: Manifest[
       services,
       strayServices,
       lagMs: lagMs ?? Math.max(0, ...presets.map((preset) => lagPresets[preset] * 1000)),
+      policy,
       autoscaler,
       replicas,
       exclusiveClaim: exclusiveClaim(object, claims),

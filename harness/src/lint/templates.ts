@@ -3,7 +3,7 @@ import { placeOf, valueAt } from '../manifests/fields.ts';
 import { builtInKind, isPatch, isWorkload } from '../manifests/kinds.ts';
 import { checkShape } from '../manifests/read/objects.ts';
 import { templateShape } from '../manifests/read/shapes.ts';
-import type { Manifest, Path, Workload } from '../manifests/types.ts';
+import type { KubeObject, Manifest, Path, Workload } from '../manifests/types.ts';
 import type { Listed, LintResult } from './types.ts';
 
 /** Where built-in and custom kinds keep their pod template. A Pod is its own. */
@@ -14,9 +14,17 @@ const templatePaths: Path[] = [
   ['spec', 'jobTargetRef', 'template'],
 ];
 
+const templatePathOf = (object: KubeObject): Path | undefined =>
+  (builtInKind(object) === 'Pod' ? [[]] : templatePaths).find((path) =>
+    Array.isArray(valueAt(object, [...path, 'spec', 'containers'])),
+  );
+
+export const hasPodTemplate = (object: KubeObject): boolean => templatePathOf(object) !== undefined;
+
 export const listed = (manifest: Manifest): Listed => ({
   kind: manifest.object.kind,
   name: manifest.object.metadata.name,
+  namespace: manifest.object.metadata.namespace,
   ...placeOf(manifest),
 });
 
@@ -39,8 +47,7 @@ function asWorkload(manifest: Manifest): Manifest<Workload> | string | undefined
   const { object } = manifest;
   if (isPatch(manifest)) return 'has no selector or no image, as in a kustomize patch';
   if (valueAt(object, ['spec', 'workloadRef'])) return 'takes its pod template from another workload';
-  const paths = builtInKind(object) === 'Pod' ? [[]] : templatePaths;
-  const path = paths.find((each) => Array.isArray(valueAt(object, [...each, 'spec', 'containers'])));
+  const path = templatePathOf(object);
   if (!path) return undefined;
   const template = structuredClone(valueAt(object, path)) as Workload['spec']['template'];
   if (!hasImage(template.spec) && object.kind !== 'DeploymentConfig') return 'has a pod template with no image';
@@ -59,6 +66,7 @@ function asWorkload(manifest: Manifest): Manifest<Workload> | string | undefined
   const workload = {
     object: { ...object, spec } as Workload,
     file: manifest.file,
+    nameInBase: manifest.nameInBase,
     lineOf: (inView: Path) => manifest.lineOf(written(inView)),
     patchedAt: (inView: Path) => manifest.patchedAt?.(written(inView)),
   };

@@ -3,8 +3,7 @@ import type { Change } from '../manifests/edit/change.ts';
 import type { PodPort } from '../manifests/target/ports.ts';
 import type { Autoscaler } from '../manifests/target/replicas.ts';
 import type { KubeObject, Manifest, Place, Service, Workload } from '../manifests/types.ts';
-
-export type Severity = 'error' | 'warning';
+import type { Policy, Severity } from '../policy/standard.ts';
 
 export interface Finding extends Place {
   rule: string;
@@ -13,12 +12,21 @@ export interface Finding extends Place {
   workload: string;
   message: string;
   fix: string;
+  /** Otherwise it only departs from the standard. */
+  losesRequests: boolean;
+  kind: string;
+  namespace: string | undefined;
+  /** Where the workload begins. */
+  definedAt: Place;
+  /** The kustomize folders whose build has it. */
+  overlays: string[];
 }
 
 /** An object that has a pod template, or looks as if it should. */
 export interface Listed extends Place {
   kind: string;
   name: string;
+  namespace: string | undefined;
 }
 
 export interface LintResult {
@@ -54,6 +62,7 @@ export interface Subject {
   strayServices: { service: Manifest<Service>; isMeant: boolean }[];
   /** The one that was given, or else the one that the manifests imply. */
   lagMs: number;
+  policy: Policy;
   autoscaler: Manifest<Autoscaler> | undefined;
   /** The fewest that it runs with; undefined for a kind that has no replicas. */
   replicas: number | undefined;
@@ -70,6 +79,8 @@ export interface Violation extends Place {
   changes?: Change[];
   /** Set where this case is milder than the rule. */
   severity?: 'warning';
+  /** Set where the manifests alone show that a deploy or a deletion will fail requests. */
+  losesRequests?: boolean;
 }
 
 export interface Rule {
@@ -80,6 +91,6 @@ export interface Rule {
   scope: Scope;
   /** A wider rule. While that gives an error for the same line, this one is left out. */
   partOf?: string;
-  /** A workload gets one finding from each rule: the first of these that is as severe as any. */
+  /** A workload gets one finding from each rule: the first of these that loses requests, or else is as severe as any. */
   check(subject: Subject): Iterable<Violation>;
 }

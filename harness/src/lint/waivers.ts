@@ -1,3 +1,5 @@
+import { kindNamed } from '../manifests/kinds.ts';
+import type { Manifest } from '../manifests/types.ts';
 import { annotationPrefix, annotationsOf, type Annotation } from './annotations.ts';
 import { budgetAnnotation } from './budget.ts';
 import type { Rule, Subject } from './types.ts';
@@ -5,8 +7,21 @@ import type { Rule, Subject } from './types.ts';
 const waives = ({ name }: Annotation, rule: Rule): boolean => name.toLowerCase() === `waive-${rule.id}`.toLowerCase();
 
 /** Why the workload is excused from a rule, if it is. */
-export const waiverOf = ({ manifest }: Subject, rule: Rule): string | undefined =>
-  annotationsOf(manifest).find((annotation) => waives(annotation, rule) && annotation.value)?.value;
+export const waiverOf = ({ manifest, policy }: Subject, rule: Rule): string | undefined =>
+  annotationsOf(manifest).find((annotation) => waives(annotation, rule) && annotation.value)?.value ??
+  policy.waivers.find(({ workload, rules }) => (rules?.includes(rule.id) ?? true) && isNamed(manifest, workload))
+    ?.reason;
+
+function isNamed({ object: { kind, metadata }, nameInBase, standsFor = kind }: Manifest, given: string): boolean {
+  const [name = '', type = '*', namespace = '*'] = given.split('/').reverse();
+  const fits = (pattern: string, text = ''): boolean =>
+    new RegExp(`^${pattern.split('*').map(RegExp.escape).join('.*')}$`, 'i').test(text);
+  return (
+    (fits(name, metadata.name) || fits(name, nameInBase)) &&
+    fits(kindNamed(type) ?? type, standsFor) &&
+    fits(namespace, metadata.namespace)
+  );
+}
 
 export const badAnnotation = (rules: Rule[]): Rule => ({
   id: 'bad-annotation',

@@ -42,7 +42,7 @@ function hookSleeps({ lifecycle, env = [] }: V1Container, ends?: (words: string[
   // A sleep under a condition or in the background may not be waited for.
   const unsure = steps.findIndex(
     ({ words, operator }, index) =>
-      /^(if|while|until|for|case)$/.test(words[0]!) ||
+      /^(if|while|until|for|case)$/.test(words[0]) ||
       operator === '&' ||
       steps[index - 1]?.operator === '||' ||
       ends?.(words),
@@ -51,14 +51,14 @@ function hookSleeps({ lifecycle, env = [] }: V1Container, ends?: (words: string[
   return unsure < 0 ? sure : [...sure, undefined];
 }
 
-const unitSeconds: Record<string, number> = { '': 1, s: 1, m: 60, h: 3600, d: 86_400 };
+const unitSeconds: Record<string, number> = { m: 60, h: 3600, d: 86_400 };
 
 function sleepSeconds(words: string[]): number | undefined {
   const [program, ...args] = /^(exec|env|busybox)$/.test(programName(words[0])) ? words.slice(1) : words;
   if (programName(program) !== 'sleep' || args.length === 0) return undefined;
   const parts = args.map((arg) => {
     const [, amount, unit = ''] = /^(\d+\.?\d*|\.\d+)([smhd]?)$/.exec(arg) ?? [];
-    return amount === undefined ? undefined : Number(amount) * unitSeconds[unit]!;
+    return amount === undefined ? undefined : Number(amount) * (unitSeconds[unit] ?? 1);
   });
   return sumIfKnown(parts);
 }

@@ -14,7 +14,7 @@ export function shellScript(command: readonly string[]): string | undefined {
 
 export interface Step {
   /** With their quotes, and without redirections. */
-  words: string[];
+  words: [string, ...string[]];
   /** The operator that follows: `;` (a new line too), `&&`, `||`, `|`, `&`, or nothing at the end. */
   operator: string;
   /** Where its first word is in the script. */
@@ -27,15 +27,16 @@ const token =
 /** A script's simple commands, in order. It does not follow loops or conditions: their keywords are words. */
 export function stepsOf(script: string): Step[] {
   const steps: Step[] = [];
-  let words: string[] = [];
-  let start = 0;
+  let open: Step | undefined;
   for (const { 1: operator, 2: word, index } of script.matchAll(token)) {
-    if (word && words.push(word) === 1) start = index;
-    if (!operator || words.length === 0) continue;
-    steps.push({ words, operator: operator.replace('\n', ';'), start });
-    words = [];
+    if (word && open) open.words.push(word);
+    else if (word) steps.push((open = { words: [word], operator: '', start: index }));
+    else if (operator && open) {
+      open.operator = operator.replace('\n', ';');
+      open = undefined;
+    }
   }
-  return words.length > 0 ? [...steps, { words, operator: '', start }] : steps;
+  return steps;
 }
 
 /** The script with `exec` before the last command that runs one of `programs`, unless that is piped or in the background. */
@@ -43,7 +44,7 @@ export function withExec(script: string, programs: string[]): string {
   const steps = stepsOf(script);
   const index = steps.findLastIndex(({ words }) => programs.includes(programName(words[0])));
   const step = steps[index];
-  const loops = steps.some(({ words }) => /^(while|until|for)$/.test(words[0]!));
+  const loops = steps.some(({ words }) => /^(while|until|for)$/.test(words[0]));
   if (!step || loops || ['|', '&'].includes(step.operator) || steps[index - 1]?.operator === '|') return script;
   return `${script.slice(0, step.start)}exec ${script.slice(step.start)}`;
 }

@@ -23,6 +23,8 @@ export interface Manifest<T extends KubeObject = KubeObject> {
   lineOf(path: Path): number;
   /** Where a kustomize patch sets the field at `path`, overriding `file`. */
   patchedAt?(path: Path): Place | undefined;
+  /** Its name in `file`, to which a kustomize overlay may have added. */
+  nameInBase?: string;
   /** The chart that it was rendered from. */
   chart?: string;
   /** The kind that was written, when `object` is a Deployment that stands in for it. */

@@ -1,7 +1,8 @@
 import type { Change } from '../manifests/edit/change.ts';
 import { resolveShare } from '../manifests/target/replicas.ts';
 import type { Strategy } from '../manifests/types.ts';
-import { standard } from './standard.ts';
+import type { PolicyTimes } from '../timeline/entries.ts';
+import { manyReplicas, standard, standardDrainSeconds } from './standard.ts';
 
 /** By how much a sleep outlasts the lag, and a grace period the shutdown. */
 export const marginSeconds = { sleep: 2, grace: 5 };
@@ -9,24 +10,28 @@ export const marginSeconds = { sleep: 2, grace: 5 };
 /** How long a pod may take to start, once no502 has given it a startup probe. */
 export const startSeconds = 300;
 
-/** The standard's sleep, or more if the lag needs it. */
-export const sleepSecondsFor = (lagMs: number): number =>
-  Math.max(standard.hookSeconds, Math.ceil(lagMs / 1000) + marginSeconds.sleep);
+/** The policy's sleep, or more if the lag needs it. */
+export const sleepSecondsFor = (lagMs: number, policy: PolicyTimes = standard): number =>
+  Math.max(policy.sleepSeconds, Math.ceil(lagMs / 1000) + marginSeconds.sleep);
 
-/** The standard's grace period, or more if the sleep leaves too little for the drain or for a measured shutdown. */
-export const graceSecondsFor = (sleepSeconds: number, shutdownMs = 0): number =>
+/** The standard's timeout for the drain, or as much of it as the policy's grace period holds. */
+export const drainSecondsOf = ({ graceSeconds, sleepSeconds }: PolicyTimes = standard): number =>
+  Math.min(standardDrainSeconds, graceSeconds - sleepSeconds - marginSeconds.grace);
+
+/** The policy's grace period, or more if the sleep leaves too little for the drain or for a measured shutdown. */
+export const graceSecondsFor = (sleepSeconds: number, policy: PolicyTimes = standard, shutdownMs = 0): number =>
   Math.max(
-    standard.graceSeconds,
-    Math.ceil(sleepSeconds + Math.max(standard.drainSeconds, shutdownMs / 1000 + marginSeconds.grace)),
+    policy.graceSeconds,
+    Math.ceil(sleepSeconds + Math.max(drainSecondsOf(policy), shutdownMs / 1000 + marginSeconds.grace)),
   );
 
-/** The longest grace period that leaves no more time after the sleep than the standard does. */
-export const mostGraceSecondsFor = (sleepSeconds: number): number =>
-  standard.graceSeconds + Math.max(0, Math.ceil(sleepSeconds) - standard.hookSeconds);
+/** The longest grace period that leaves no more time after the sleep than the policy does. */
+export const mostGraceSecondsFor = (sleepSeconds: number, policy: PolicyTimes = standard): number =>
+  policy.graceSeconds + Math.max(0, Math.ceil(sleepSeconds) - policy.sleepSeconds);
 
 /** A rollout that starts a new pod before it stops an old one. A `written` surge that is wide enough stays. */
 export function surgeStrategy(replicas = 1, written: number | string = 0): Strategy {
-  const least = replicas >= standard.manyReplicas ? '25%' : 1;
+  const least = replicas >= manyReplicas ? '25%' : 1;
   const pods = (share: number | string): number => resolveShare(share, replicas || 1, Math.ceil);
   return {
     type: 'RollingUpdate',
@@ -47,6 +52,7 @@ export interface Timing {
 export function lengthenSleeps(
   { sleepSeconds, graceSeconds, shutdownMs }: Timing,
   wanted: Map<string, number>,
+  policy: PolicyTimes = standard,
 ): Change[] {
   const after = new Map(sleepSeconds);
   for (const [container, seconds] of wanted) {
@@ -55,18 +61,18 @@ export function lengthenSleeps(
     // A container that was made to wait for this one must go on doing so.
     for (const [other, its] of sleepSeconds) {
       if (!wanted.has(other) && its > 0 && its >= before)
-        after.set(other, Math.max(after.get(other)!, Math.ceil(its + seconds - before)));
+        after.set(other, Math.max(after.get(other) ?? its, Math.ceil(its + seconds - before)));
     }
   }
   const [longestBefore, longest] = [Math.max(0, ...sleepSeconds.values()), Math.max(0, ...after.values())];
-  // A grace period above the standard's was chosen for some slow work, which keeps the time that it had.
+  // A grace period above the policy's was chosen for some slow work, which keeps the time that it had.
   const kept =
-    graceSeconds > mostGraceSecondsFor(longestBefore) ? Math.ceil(graceSeconds + longest - longestBefore) : 0;
-  const grace = Math.max(graceSecondsFor(longest, shutdownMs), kept);
+    graceSeconds > mostGraceSecondsFor(longestBefore, policy) ? Math.ceil(graceSeconds + longest - longestBefore) : 0;
+  const grace = Math.max(graceSecondsFor(longest, policy, shutdownMs), kept);
   return [
     ...[...new Set([...wanted.keys(), ...after.keys()])]
-      .filter((container) => after.get(container)! > (sleepSeconds.get(container) ?? 0))
-      .map((container): Change => ({ type: 'sleep', container, seconds: after.get(container)! })),
+      .map((container) => ({ type: 'sleep' as const, container, seconds: after.get(container) ?? 0 }))
+      .filter(({ container, seconds }) => seconds > (sleepSeconds.get(container) ?? 0)),
     ...(grace > graceSeconds ? [{ type: 'grace' as const, seconds: grace }] : []),
   ];
 }

@@ -10,6 +10,7 @@ test('escapes what GitHub would take for syntax', () => {
     workload: 'web',
     message: '25%',
     fix: 'Mend it',
+    overlays: [],
   };
   expect(githubAnnotations([finding])).toBe(
     '::error file=/a%2Cb%3Ac.yaml,line=7,title=a-rule (web)::25%25%0AFix: Mend it\n',

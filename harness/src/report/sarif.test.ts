@@ -9,10 +9,15 @@ const finding = {
   workload: '[a](b)',
   message: 'One.',
   fix: 'Add',
+  overlays: [],
 };
 
 test('each result has its rule, its place and plain text, and a waiver is a suppression', () => {
-  const [{ tool, results }] = toSarif({ findings: [finding], waived: [{ ...finding, reason: 'Known' }] }).runs;
+  const [{ tool, results }] = toSarif({
+    findings: [finding],
+    waived: [{ ...finding, reason: 'Known' }],
+    unreadable: [],
+  }).runs;
   expect(tool.driver.rules[results[0].ruleIndex].id).toBe('single-replica');
   expect(results).toMatchObject([
     {
@@ -26,7 +31,18 @@ test('each result has its rule, its place and plain text, and a waiver is a supp
   ]);
 });
 
+test('a file that could not be read makes the run unsuccessful', () => {
+  const [{ invocations }] = toSarif({ findings: [], waived: [], unreadable: [{ message: 'a.yaml:1: broken.' }] }).runs;
+  expect(invocations).toMatchObject([
+    { executionSuccessful: false, toolExecutionNotifications: [{ message: { text: 'a.yaml:1: broken.' } }] },
+  ]);
+});
+
 test('braces are doubled, or they would be placeholders', () => {
-  const [{ results }] = toSarif({ findings: [{ ...finding, fix: 'sleep: { seconds: 10 }' }], waived: [] }).runs;
+  const [{ results }] = toSarif({
+    findings: [{ ...finding, fix: 'sleep: { seconds: 10 }' }],
+    waived: [],
+    unreadable: [],
+  }).runs;
   expect(results[0].message.text).toContain('sleep: {{ seconds: 10 }}');
 });

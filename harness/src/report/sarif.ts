@@ -1,11 +1,13 @@
 import { isAbsolute } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { rules, type Finding, type LintResult } from '../lint/index.ts';
+import { rules, type Finding } from '../lint/index.ts';
+import type { RepositoryResult } from '../lint/repository.ts';
 import { version } from '../support/package.ts';
+import { reachOf } from './findings.ts';
 import { checkoutPath } from './github.ts';
 
 /** The findings as a SARIF 2.1.0 log. A waived one is there too, as suppressed. */
-export function toSarif({ findings, waived }: LintResult): object {
+export function toSarif({ findings, waived, unreadable }: RepositoryResult): object {
   const driver = {
     name: 'no502',
     version,
@@ -26,26 +28,38 @@ export function toSarif({ findings, waived }: LintResult): object {
       suppressions: [{ kind: 'inSource', justification: finding.reason }],
     })),
   ];
+  const invocation = {
+    executionSuccessful: unreadable.length === 0,
+    toolExecutionNotifications: unreadable.map(({ message }) => ({ level: 'error', message: plainMessage(message) })),
+  };
   return {
     $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
     version: '2.1.0',
-    runs: [{ tool: { driver }, results }],
+    runs: [{ tool: { driver }, invocations: [invocation], results }],
   };
 }
 
-function toResult({ rule, severity, file, line, workload, message, fix }: Finding): object {
+/** In a SARIF message, square brackets make a link, and braces a placeholder. */
+const plainMessage = (text: string): object => ({
+  text: text.replaceAll(/[[\]]/g, '\\$&').replaceAll(/[{}]/g, '$&$&'),
+});
+
+function toResult(finding: Finding): object {
+  const { rule, severity, file, line, workload, message, fix, losesRequests, kind, namespace, overlays } = finding;
   return {
     ruleId: rule,
     ruleIndex: rules.findIndex(({ id }) => id === rule),
     level: severity,
-    // In a SARIF message, square brackets make a link, and braces a placeholder.
-    message: { text: `${workload}: ${message} Fix: ${fix}`.replaceAll(/[[\]]/g, '\\$&').replaceAll(/[{}]/g, '$&$&') },
+    message: plainMessage(`${workload}${reachOf(finding)}: ${message} Fix: ${fix}`),
     locations: [
       {
         physicalLocation: { artifactLocation: { uri: uriOf(checkoutPath(file)) }, region: { startLine: line } },
-        logicalLocations: [{ name: workload }],
+        logicalLocations: [
+          { name: workload, fullyQualifiedName: [namespace, kind, workload].filter(Boolean).join('/') },
+        ],
       },
     ],
+    properties: { losesRequests, overlays },
   };
 }
 

@@ -1,6 +1,6 @@
 import type { Fault } from '../faults/fault.ts';
 import { runningContainers } from '../manifests/pods.ts';
-import { labelOf, workloadNamed } from '../manifests/target/names.ts';
+import { fits, labelOf, workloadNamed } from '../manifests/target/names.ts';
 import { frontWorkloads, mainWorkload, workloadsOf } from '../manifests/target/target.ts';
 import type { Manifest, Workload } from '../manifests/types.ts';
 import type { ParsedScenario } from '../scenario/schema.ts';
@@ -47,7 +47,9 @@ export function assign(
   const main = needsMain ? mainWorkload(tested, manifests, target.service) : undefined;
   const front = frontWorkloads(tested, manifests, target.service);
   const byWorkload = Map.groupBy(
-    traffic,
+    traffic.filter(
+      ({ workload }) => !(workload && scenario.mayNameAbsentWorkloads) || all.some((each) => fits(each, workload)),
+    ),
     ({ workload }) => workload && workloadNamed(workload, all, 'The workload of a request,'),
   );
   const general = byWorkload.get(undefined) ?? [{ headers: {} }];

@@ -74,7 +74,7 @@ export async function prepareScenario(
     ...inScenario(scenario),
   ]);
   const common = { runId, namespace, secrets, imageName };
-  const { findings } = lint(written, scenario.lag);
+  const { findings } = lint(written, scenario.lag, scenario.policy);
 
   const workloads: PreparedWorkload[] = [];
   for (const assignment of assignments) {

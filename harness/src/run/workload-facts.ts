@@ -41,6 +41,7 @@ export function recordPlan(
     allowedExitCodes: scenario.allowExitCodes,
     expect: scenario.expect?.cause,
     from: release?.from,
+    policy: { sleepSeconds: scenario.policy.sleepSeconds, graceSeconds: scenario.policy.graceSeconds },
   });
   for (const port of initial?.portsLeftOut ?? []) timeline.record('portLeftOut', port);
   for (const workload of leftOut) timeline.record('workloadLeftOut', workload);

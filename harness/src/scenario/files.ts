@@ -7,6 +7,7 @@ import { parseYaml } from '../manifests/read/yaml.ts';
 import { InputError } from '../support/errors.ts';
 import { packagePath } from '../support/package.ts';
 import { importScenarios, isCode } from './code.ts';
+import { environmentValuesIn, withEnvironment } from './environment.ts';
 import { builtInNames, scenarioFilesIn } from './find.ts';
 import { fieldName, parseScenario } from './parse.ts';
 import type { ParsedScenario } from './schema.ts';
@@ -57,26 +58,6 @@ async function loadFile(file: string, adjust: Adjust): Promise<ParsedScenario[]>
     const scenario = parseScenario(adjust(isCode(file) ? value : withEnvironment(value, [], locate)), locate);
     const secrets = [...scenario.secrets, ...(isCode(file) ? [] : environmentValuesIn(text))];
     return { ...besideFile(scenario, file), secrets, name: scenario.name ?? basename(file, extname(file)) };
-  });
-}
-
-const variable = /(\$?)\$\{(\w+)\}/g;
-
-const environmentValuesIn = (text: string): string[] =>
-  [...text.matchAll(variable)].flatMap(([, escaped, name = '']) => (escaped ? [] : (process.env[name] ?? [])));
-
-/** Replaces `${NAME}` in every string. `$${NAME}` stays as `${NAME}`. */
-function withEnvironment(value: unknown, path: Path, locate: (path: Path) => string): unknown {
-  if (Array.isArray(value)) return value.map((item, index) => withEnvironment(item, [...path, index], locate));
-  if (isRecord(value))
-    return Object.fromEntries(
-      Object.entries(value).map(([key, item]) => [key, withEnvironment(item, [...path, key], locate)]),
-    );
-  if (typeof value !== 'string') return value;
-  return value.replaceAll(variable, (all, escaped: string, name: string) => {
-    const found = escaped ? all.slice(1) : process.env[name];
-    if (found === undefined) throw new InputError(`${locate(path)}: the environment variable ${name} is not set.`);
-    return found;
   });
 }
 

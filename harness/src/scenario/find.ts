@@ -6,6 +6,7 @@ import { parseYaml } from '../manifests/read/yaml.ts';
 import { packagePath } from '../support/package.ts';
 import { inParallel } from '../support/parallel.ts';
 import { isCode } from './code.ts';
+import { settingsFile } from './settings-name.ts';
 
 export const builtInNames = (): string[] =>
   readdirSync(packagePath('dist/scenarios')).map((file) => basename(file, '.js'));
@@ -29,7 +30,7 @@ async function isScenarioFile(file: string): Promise<boolean> {
 /** The files of a folder, or the one file, that hold a scenario. */
 export async function scenarioFilesIn(path: string): Promise<string[]> {
   const find = (): string[] =>
-    globSync('**/*.{ts,mts,js,mjs,yaml,yml,json}', { cwd: path, exclude: ['**/node_modules'] });
+    globSync('**/*.{ts,mts,js,mjs,yaml,yml,json}', { cwd: path, exclude: ['**/node_modules', `**/${settingsFile}`] });
   const files = statSync(path).isDirectory()
     ? find()
         .toSorted()

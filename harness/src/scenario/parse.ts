@@ -39,8 +39,13 @@ function faultsOf({ faults, toImage, target }: ParsedScenario): Fault[] {
 
 /** Checks a scenario and fills in its defaults. `locate` says where a field was written. */
 export function parseScenario(given: unknown, locate: (path: Path) => string = fieldName): ParsedScenario {
-  const { data, error } = scenarioSchema.safeParse(given);
-  if (data) return { ...data, faults: faultsOf(data) };
+  const scenario = parseWith(scenarioSchema, given, locate);
+  return { ...scenario, faults: faultsOf(scenario) };
+}
+
+export function parseWith<T>(schema: z.ZodType<T>, given: unknown, locate: (path: Path) => string): T {
+  const { success, data, error } = schema.safeParse(given);
+  if (success) return data;
   const problems = error.issues.slice(0, 10).map(describeIssue);
   throw new InputError(problems.map(({ path, problem }) => `${locate(path)}: ${problem}.`).join('\n'));
 }

@@ -11,6 +11,7 @@ import {
 import * as builtInFaults from '../faults/index.ts';
 import { lagPresets, parseLag } from '../manifests/lag.ts';
 import type { Timeline } from '../timeline/timeline.ts';
+import { policySchema } from './policy-schema.ts';
 
 /** Says what is wrong, or nothing when all is well. */
 export type Check = (timeline: Timeline) => string | undefined;
@@ -67,37 +68,37 @@ const request = z.strictObject({
   rate: rate.optional().describe('Requests a second, in place of a weight'),
 });
 
-const target = z
-  .strictObject({
-    manifests: texts.describe('Files, folders, kustomize folders or Helm charts'),
-    from: oneOrMore.describe('The version to upgrade from: manifests, or git:REF for the same paths at that commit'),
-    fromValues: texts.describe("The old version's Helm values files, if they differ"),
-    fromSet: texts.describe("The old version's Helm values, if they differ"),
-    watch: oneOrMore.describe('Live Services, whose pods are followed through a deploy of your own'),
-    live: text.optional().describe('A running workload, as deployment/web, in place of manifests'),
-    namespace: text.optional().describe("The live workload's namespace"),
-    with: texts.describe('Dependencies: applied first, waited for and never disturbed'),
-    values: texts.describe('Helm values files'),
-    set: texts.describe('Helm values, as key=value'),
-    exclude: texts.describe('Globs of files to leave out of a folder'),
-    workload: oneOrMore.describe('By default, every workload is tested'),
-    without: oneOrMore.describe('Workloads that are not even deployed'),
-    service: text.optional(),
-    port: z.union([port, text]).optional(),
-    https: z.boolean().optional(),
-    replicas: count.max(500).optional(),
-    images: z.record(text, text).default({}).describe('Images to swap, from old to new'),
-    patch: z.record(z.string(), z.unknown()).optional().describe('A strategic merge patch for the workload'),
-    shutdownMetric: z
-      .string()
-      .regex(/^[A-Za-z_:][\w:]*$/, 'expected the name of a metric')
-      .default('app_shutdown_duration_seconds'),
-    metricsPort: port.optional(),
-  })
-  .refine(
-    ({ manifests, live, watch }) => [manifests[0], live, watch[0]].filter(Boolean).length === 1,
-    'give one of `manifests`, `live` and `watch`',
-  );
+export const targetFields = z.strictObject({
+  manifests: texts.describe('Files, folders, kustomize folders or Helm charts'),
+  from: oneOrMore.describe('The version to upgrade from: manifests, or git:REF for the same paths at that commit'),
+  fromValues: texts.describe("The old version's Helm values files, if they differ"),
+  fromSet: texts.describe("The old version's Helm values, if they differ"),
+  watch: oneOrMore.describe('Live Services, whose pods are followed through a deploy of your own'),
+  live: text.optional().describe('A running workload, as deployment/web, in place of manifests'),
+  namespace: text.optional().describe("The live workload's namespace"),
+  with: texts.describe('Dependencies: applied first, waited for and never disturbed'),
+  values: texts.describe('Helm values files'),
+  set: texts.describe('Helm values, as key=value'),
+  exclude: texts.describe('Globs of files to leave out of a folder'),
+  workload: oneOrMore.describe('By default, every workload is tested'),
+  without: oneOrMore.describe('Workloads that are not even deployed'),
+  service: text.optional(),
+  port: z.union([port, text]).optional(),
+  https: z.boolean().optional(),
+  replicas: count.max(500).optional(),
+  images: z.record(text, text).default({}).describe('Images to swap, from old to new'),
+  patch: z.record(z.string(), z.unknown()).optional().describe('A strategic merge patch for the workload'),
+  shutdownMetric: z
+    .string()
+    .regex(/^[A-Za-z_:][\w:]*$/, 'expected the name of a metric')
+    .default('app_shutdown_duration_seconds'),
+  metricsPort: port.optional(),
+});
+
+const target = targetFields.refine(
+  ({ manifests, live, watch }) => [manifests[0], live, watch[0]].filter(Boolean).length === 1,
+  'give one of `manifests`, `live` and `watch`',
+);
 
 const faultKinds: Record<string, FaultKind> = builtInFaults as never;
 
@@ -168,6 +169,7 @@ export const scenarioSchema = z.strictObject({
     .describe('Slow a route down while its replies are overdue; by default only with no `rate`'),
   load: z.int().min(0).max(100_000).default(0).describe('Bulk requests a second through the gateway'),
   lag: lag.optional().describe('How long the gateway keeps sending to a deleted pod'),
+  policy: policySchema.prefault({}).describe('What lint, tune and the fixes ask for; by default, the standard'),
   url: z
     .url({ protocol: /^https?$/ })
     .optional()
@@ -231,7 +233,10 @@ export const scenarioSchema = z.strictObject({
 
 /** A scenario as it is written, in TypeScript or YAML. */
 export type Scenario = z.input<typeof scenarioSchema>;
-export type ParsedScenario = z.output<typeof scenarioSchema>;
+export type ParsedScenario = z.output<typeof scenarioSchema> & {
+  /** Its requests were written for a whole project, of which the manifests are a part. */
+  mayNameAbsentWorkloads?: boolean;
+};
 export type Login = NonNullable<ParsedScenario['login']>;
 export type Ledger = NonNullable<ParsedScenario['ledger']>;
 export type Traffic = z.output<typeof request>;

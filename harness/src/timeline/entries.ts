@@ -187,6 +187,14 @@ export interface Settings {
   expect?: string;
   /** What the run upgrades from, as the user named it. */
   from?: string;
+  /** What the fixes ask for. Absent means the standard's. */
+  policy?: PolicyTimes;
+}
+
+/** The `preStop` sleep and the grace period that a project asks for. */
+export interface PolicyTimes {
+  sleepSeconds: number;
+  graceSeconds: number;
 }
 
 export type Version = 'old' | 'new';

@@ -5,6 +5,7 @@ import { rulingOn } from '../../result/certificate/ruling.ts';
 import type { Result, ScenarioResult } from '../../result/result.ts';
 import { annotationsOf } from '../../lint/annotations.ts';
 import { lint } from '../../lint/index.ts';
+import { standard } from '../../policy/standard.ts';
 import { writeCertificate, type Certificate } from '../../report/certificate.ts';
 import { sum } from '../../support/numbers.ts';
 import { version } from '../../support/package.ts';
@@ -71,12 +72,16 @@ export async function certify(
 
 function manifestEvidence(preparedScenarios: PreparedScenario[]): ManifestEvidence {
   const evidence: ManifestEvidence = { findings: new Map(), waivers: new Map() };
-  for (const { written, target, lagMs } of preparedScenarios.flatMap((each) =>
+  for (const { written, target, lagMs, scenario } of preparedScenarios.flatMap((each) =>
     each.workloads.map((workload) => ({ ...workload, written: each.written })),
   )) {
-    const { findings, waived } = lint(written, lagMs);
+    // A certificate answers to the standard itself, so of a project's policy it takes only the waivers.
+    const { findings, waived } = lint(written, lagMs, { ...standard, waivers: scenario.policy.waivers });
     for (const { rule, workload, file, line, message } of [...findings, ...waived]) {
       if (workload === target.workload.object.metadata.name) evidence.findings.set(rule, `${file}:${line}: ${message}`);
+    }
+    for (const { rule, workload, reason } of waived) {
+      if (workload === target.workload.object.metadata.name) evidence.waivers.set(rule, reason);
     }
     for (const { name, value } of annotationsOf(target.workload)) {
       if (name.startsWith('waive-') && value.trim()) evidence.waivers.set(name.slice('waive-'.length), value);

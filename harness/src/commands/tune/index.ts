@@ -69,7 +69,7 @@ function proposalsAfter({ workloads, written, scenario }: PreparedScenario, { ti
     if (!workload) return [];
     const named = (text: string): string => (workloads.length > 1 ? `${workload.name}: ${text}` : text);
     const { changes, reasons, obstacle } = propose(
-      { ...workload, written, isLive: scenario.target.live !== undefined },
+      { ...workload, written, isLive: scenario.target.live !== undefined, policy: scenario.policy },
       findings,
     );
     const hasFailed = findings.decision.verdict !== 'pass';

@@ -7,6 +7,7 @@ import { spelled } from '../../manifests/edit/edits.ts';
 import { revisionsOf } from '../../manifests/edit/revision.ts';
 import { titleOf } from '../../manifests/kinds.ts';
 import type { Manifest, Workload } from '../../manifests/types.ts';
+import type { Policy } from '../../policy/standard.ts';
 import type { PreparedWorkload } from '../../run/prepared.ts';
 import { flowValue } from '../../support/flow-yaml.ts';
 import type { Verdict } from '../../verdict/verdict.ts';
@@ -19,10 +20,10 @@ export interface Proposal {
   obstacle?: string;
 }
 
-type Input = Pick<PreparedWorkload, 'target' | 'lagMs'> & { written: Manifest[]; isLive?: boolean };
+type Input = Pick<PreparedWorkload, 'target' | 'lagMs'> & { written: Manifest[]; isLive?: boolean; policy?: Policy };
 
 /** What to change after a run: all that its fixes say of the manifests, and then all that `lint` would still reject. */
-export function propose({ written, target, lagMs, isLive }: Input, findings: Findings): Proposal {
+export function propose({ written, target, lagMs, isLive, policy }: Input, findings: Findings): Proposal {
   const { timeline } = findings;
   const causes = diagnose(findings);
   const proposal: Proposal = { changes: [], reasons: [] };
@@ -53,7 +54,7 @@ export function propose({ written, target, lagMs, isLive }: Input, findings: Fin
     return { ...proposal, obstacle: obstacleOf(root, findings.decision.verdict) };
   }
   for (const { id, changes = [] } of causes.slice(1)) for (const change of changes) add(id, change);
-  for (const { rule, change } of mendErrors(workload().object, manifests, lagMs))
+  for (const { rule, change } of mendErrors(workload().object, manifests, lagMs, policy))
     add(rule, forVersion(change, timeline.last('cluster')?.version));
   return proposal;
 }

@@ -53,7 +53,7 @@ function read(pods: Pods, failures: Failed[], findings: Findings): Reading {
   if (pods.every(([each, own]) => onlyQueued(each, own, findings))) {
     const sleptSeconds = Math.ceil(shutdown.main.sleptMs / 1000);
     const seconds = Math.max(
-      sleepSecondsFor(findings.settings.lagMs + longestMs),
+      sleepSecondsFor(findings.settings.lagMs + longestMs, findings.settings.policy),
       sleptSeconds + Math.ceil(longestMs / 1000),
     );
     return {

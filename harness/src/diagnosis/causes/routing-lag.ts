@@ -70,7 +70,7 @@ function withFailures(blamed: Blamed, facts: Facts): Explanation {
     evidence:
       `${podsOfAll(pods.length, facts)} stopped listening${onPorts(failures, facts)} ${formatRange(pods.map(({ after }) => after))} after deletion, and ` +
       `${senderOf(failures)} sent to ${pods.length === 1 ? 'it' : 'them'} for ${formatRange(pods.map(({ more }) => more))} more (${summarize(failures)}).`,
-    ...cureFor(pods[0]!.shutdown, Math.max(policySleep(facts), sleepSecondsFor(lagMs)), facts),
+    ...cureFor(pods[0]!.shutdown, Math.max(policySleep(facts), sleepSecondsFor(lagMs, facts.settings.policy)), facts),
   };
 }
 

@@ -1,7 +1,6 @@
 import type { Facts } from '../../analysis/facts.ts';
 import type { Shutdown } from '../../analysis/shutdowns.ts';
-import { marginSeconds } from '../../policy/policy.ts';
-import { standard } from '../../policy/standard.ts';
+import { drainSecondsOf, marginSeconds } from '../../policy/policy.ts';
 import type { Step } from './cure.ts';
 import { stackOf } from './processes.ts';
 import type { Stack } from './stacks.ts';
@@ -78,7 +77,7 @@ export const serveSteps = (container: string, facts: Facts): Step[] => [
 /** A drain timeout above the longest request and the one that cut it, and a grace period that holds it. */
 export function timeoutSteps(shutdown: Shutdown, longestMs: number, facts: Facts): Step[] {
   const container = shutdown.main.spec.name;
-  const seconds = Math.max(standard.drainSeconds, Math.ceil(longestMs / 1000) + marginSeconds.grace);
+  const seconds = Math.max(drainSecondsOf(facts.settings.policy), Math.ceil(longestMs / 1000) + marginSeconds.grace);
   const timeout = stackOf(container, facts)?.timeout;
   return [
     `Raise the server's own drain timeout to ${seconds} s.`,

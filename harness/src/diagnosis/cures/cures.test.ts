@@ -147,6 +147,13 @@ test("a dependency's lost pod is named, and a pod that was stopping just then is
   );
 });
 
+test("a fix asks for the policy's sleep and grace period, and with none recorded for the standard's", () => {
+  const fixUnder = (policy) => lagging().add('settings', 0, { lagMs: 3000, limits: {}, policy }).cause().fix;
+  expect(fixUnder(undefined)).toMatch(/seconds: 10 [^]*Seconds: 60/);
+  expect(fixUnder({ sleepSeconds: 15, graceSeconds: 90 })).toMatch(/seconds: 15 [^]*Seconds: 90/);
+  expect(fixUnder({ sleepSeconds: 6, graceSeconds: 30 })).toMatch(/^(?![^]*GracePeriod)[^]*seconds: 6 /);
+});
+
 test('a sentence about several pods gives their range', () => {
   const run = lagging()
     .start('c', 0)

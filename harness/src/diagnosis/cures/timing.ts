@@ -7,7 +7,7 @@ import { largest } from '../../support/numbers.ts';
 /** By how much an application outsleeps the proxy in front of it, which drains meanwhile. */
 const proxyDrainSeconds = 5;
 
-export const policySleep = ({ settings }: Facts): number => sleepSecondsFor(settings.lagMs);
+export const policySleep = ({ settings }: Facts): number => sleepSecondsFor(settings.lagMs, settings.policy);
 
 /** The pod's hooks and grace period, and the longest that a shutdown was seen to take after its last signal. */
 export function timingOf({ endings, pod }: Shutdown, { shutdowns, load }: Facts): Timing {
@@ -31,7 +31,7 @@ export function timingOf({ endings, pod }: Shutdown, { shutdowns, load }: Facts)
 /** A sleep in the container that takes the traffic, with all that must grow with it. */
 export function longerSleep(shutdown: Shutdown, facts: Facts, seconds = policySleep(facts)): Change[] {
   const { name } = firstSignalled(shutdown).spec;
-  return lengthenSleeps(timingOf(shutdown, facts), new Map([[name, seconds]]));
+  return lengthenSleeps(timingOf(shutdown, facts), new Map([[name, seconds]]), facts.settings.policy);
 }
 
 /** The proxy that takes the traffic outlasts the lag, and the application behind it outlasts the proxy's drain. */
@@ -49,6 +49,7 @@ export function proxyStopsFirst(shutdown: Shutdown, application: string, facts: 
         [proxy, seconds],
         [application, seconds + drainSeconds],
       ]),
+      facts.settings.policy,
     ),
   ];
 }
@@ -56,5 +57,9 @@ export function proxyStopsFirst(shutdown: Shutdown, application: string, facts: 
 /** The policy's grace period, if the pod's is shorter, with room for a shutdown of this length. */
 export function longerGrace(shutdown: Shutdown, facts: Facts, shutdownMs = 0): Change[] {
   const timing = timingOf(shutdown, facts);
-  return lengthenSleeps({ ...timing, shutdownMs: Math.max(shutdownMs, timing.shutdownMs!) }, new Map());
+  return lengthenSleeps(
+    { ...timing, shutdownMs: Math.max(shutdownMs, timing.shutdownMs!) },
+    new Map(),
+    facts.settings.policy,
+  );
 }

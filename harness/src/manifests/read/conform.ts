@@ -1,7 +1,11 @@
 import { isRecord } from '../fields.ts';
 import type { Path } from '../types.ts';
 
+/** What envsubst, make, Flux or a template engine would have filled in. */
+const placeholder = /\$[{(]?\w|\{\{/;
+
 const leaves = {
+  'a name': (value: unknown) => typeof value === 'string' && !placeholder.test(value),
   text: (value: unknown) => typeof value === 'string',
   'true or false': (value: unknown) => typeof value === 'boolean',
   'a whole number, 0 or more': (value: unknown) => Number.isSafeInteger(value) && Number(value) >= 0,
@@ -42,7 +46,7 @@ export function conform(value: unknown, shape: Shape, path: Path = []): Mismatch
     if (required && (child ?? '') === '') return { path: [...path, key], problem: 'is missing' };
     if (child === null && !every) delete value[key];
     if (child === null || child === undefined) continue;
-    const mismatch = conform(child, every ?? shape[field]!, [...path, key]);
+    const mismatch = conform(child, every ?? shape[field] ?? {}, [...path, key]);
     if (mismatch) return mismatch;
   }
   return undefined;
@@ -50,11 +54,11 @@ export function conform(value: unknown, shape: Shape, path: Path = []): Mismatch
 
 /** Says what kind of value it is, and never the value: it may be a Secret's. */
 function wrong(value: unknown, wanted: string, path: Path): Mismatch {
+  if (typeof value === 'string' && placeholder.test(value))
+    return { path, problem: 'holds a placeholder, so this is an unrendered template. Render it, and pipe it to "-"' };
   let hint = '';
-  if (wanted === 'text' && typeof value !== 'object')
+  if (/^(text|a name)$/.test(wanted) && typeof value !== 'object')
     hint = `, and YAML reads it as a ${typeof value}: put it in quotes`;
-  else if (typeof value === 'string' && /\$[{(]?\w|\{\{/.test(value))
-    hint = ', and it holds a placeholder: render the file first';
   else if (typeof value === 'string' && /^\d+$/.test(value) && wanted.includes('number')) hint = ': remove the quotes';
   return { path, problem: `must be ${wanted}${hint}` };
 }

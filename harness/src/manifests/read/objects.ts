@@ -4,7 +4,7 @@ import { cite, dotted, isRecord } from '../fields.ts';
 import { builtInKind, groupOf } from '../kinds.ts';
 import { headerShape, shapesOf } from './shapes.ts';
 import type { KubeObject, Manifest, Path } from '../types.ts';
-import type { YamlDocument } from './yaml.ts';
+import { parseYaml, type YamlDocument } from './yaml.ts';
 
 /** An object with no file behind it, such as one read from a cluster. */
 export const manifestOf = <T extends KubeObject>(object: T, file: string): Manifest<T> => ({
@@ -12,6 +12,14 @@ export const manifestOf = <T extends KubeObject>(object: T, file: string): Manif
   file,
   lineOf: () => 1,
 });
+
+/** The objects in one text. With `mayBeOther`, a text in which nothing looks like an object gives none. */
+export function parseManifests(text: string, file: string, { mayBeOther = false } = {}): Manifest[] {
+  const documents = parseYaml(text, file)
+    .flatMap(unwrapLists)
+    .filter((document) => !isToolSettings(document));
+  return mayBeOther && !documents.some(looksLikeObject) ? [] : documents.map((document) => toManifest(document, file));
+}
 
 /** The document itself, or the items of an array, a `List` or a typed list. */
 export function unwrapLists(document: YamlDocument): YamlDocument[] {
@@ -33,13 +41,13 @@ export function unwrapLists(document: YamlDocument): YamlDocument[] {
 }
 
 /** Settings of kustomize, kind, Skaffold or kubectl. They have a kind, and no cluster takes them. */
-export const isToolSettings = ({ value }: YamlDocument): boolean =>
+const isToolSettings = ({ value }: YamlDocument): boolean =>
   isRecord(value) &&
   (/^([\w.]+\.config\.k8s\.io|kind\.x-k8s\.io|k3d\.io|skaffold)\//.test(String(value.apiVersion)) ||
     (value.apiVersion === 'v1' && value.kind === 'Config'));
 
 /** Whether a document was meant for a cluster, even if it is broken. */
-export const looksLikeObject = ({ value }: YamlDocument): boolean =>
+const looksLikeObject = ({ value }: YamlDocument): boolean =>
   isRecord(value) && ['apiVersion', 'kind', 'metadata', 'spec'].filter((key) => key in value).length >= 2;
 
 /** Checks the fields that no502 relies on. */

@@ -73,6 +73,9 @@ test('standard input can be read twice', () => {
 test.each([
   [workload({ spec: { replicas: '3' } }), 'spec.replicas must be a whole number, 0 or more: remove the quotes'],
   [workload({ spec: { replicas: '${REPLICAS}' } }), 'holds a placeholder'],
+  [workload({ container: { image: 'app:${TAG}' } }), /app.yaml:\d+: .*image holds a placeholder.*unrendered template/],
+  [workload({ container: { image: '$IMAGE' } }), 'unrendered template'],
+  [service({ metadata: { namespace: '${NAMESPACE}' } }), 'app.yaml:5: metadata.namespace holds a placeholder'],
   [workload({ pod: { terminationGracePeriodSeconds: -1 } }), 'terminationGracePeriodSeconds must be a whole number'],
   [workload({ pod: { containers: { name: 'app' } } }), 'spec.template.spec.containers must be a list'],
   [workload({ pod: { containers: [null] } }), 'containers[0] must be a mapping'],

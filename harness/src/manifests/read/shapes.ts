@@ -11,7 +11,7 @@ const port = 'a port number or name';
 const flag = 'true or false';
 const texts: Shape = { '*': 'text' };
 const named: Shape = { name: 'text', optional: flag };
-const metadata = { namespace: 'text', labels: texts, annotations: texts } satisfies Shape;
+const metadata = { namespace: 'a name', labels: texts, annotations: texts } satisfies Shape;
 
 const selector: Shape = {
   matchLabels: texts,
@@ -28,7 +28,7 @@ const action: Shape = {
 
 const container: Shape = {
   'name!': 'text',
-  image: 'text',
+  image: 'a name',
   command: ['text'],
   args: ['text'],
   restartPolicy: 'text',

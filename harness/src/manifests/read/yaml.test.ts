@@ -69,6 +69,8 @@ test.each([
   ['an alias bomb', bomb((alias) => `[${alias}, ${alias}, ${alias}]`), /^a.yaml:\d+: .*aliases expand/],
   ['a merge bomb', bomb((alias) => `{p: {<<: ${alias}}, q: {<<: ${alias}}}`), /^a.yaml:\d+: .*aliases expand/],
   ['an alias of itself', 'a: &a [*a]', /^a.yaml:1: .*names no anchor/],
+  ['a dense list', `[${'0,'.repeat(8e6)}]`, /^a.yaml has more than 1,000,000 lines/],
+  ['dense lists within lists', `${'- '.repeat(90)}0\n`.repeat(80_000), /^a.yaml has more than 1,000,000 lines/],
   ['deep nesting', '['.repeat(100_000), /^a.yaml:1: .*deeper than 100/],
   ['deep nesting through aliases', bomb((alias) => `[[[[[${alias}]]]]]`), /deeper than 100/],
 ])('refuses %s', (_, text, message) => {

@@ -1,5 +1,6 @@
 import { parseEvents, YAMLException, type Event } from 'js-yaml';
 import { InputError } from '../../support/errors.ts';
+import { formatCount } from '../../support/text.ts';
 import { limits, megabyte } from './limits.ts';
 import { explainSyntax } from './syntax.ts';
 import { buildTrees, type Tree } from './tree.ts';
@@ -20,6 +21,7 @@ const jsonBoundary = /(?<=\}\n)(?=\{)/;
  * it reads scalars as YAML 1.2 does, and refuses a key that is written twice.
  */
 export function parseYaml(text: string, file: string, { strict = false } = {}): YamlDocument[] {
+  refuseDense(text, file);
   const reading = { strict, aliasAllowance: limits.aliasMegabytes * megabyte, reparseAllowance: 8 * megabyte };
   const chunks = text
     .replaceAll(/\r\n?/g, '\n')
@@ -43,6 +45,13 @@ export function parseYaml(text: string, file: string, { strict = false } = {}): 
       throw new InputError(explainSyntax(error, chunk, file, firstLine));
     }
   });
+}
+
+/** An entry can take two bytes to write and a kilobyte to hold. Each begins at one of these marks, so they are counted first. */
+function refuseDense(text: string, file: string): void {
+  const marks = text.matchAll(/\r\n?|[\n,[{]|[-?:][ \t](?=[-?:][ \t])/g);
+  if (text.length > limits.entries && !marks.drop(limits.entries).next().done)
+    throw new InputError(`${file} has more than ${formatCount(limits.entries)} lines and entries. Split it.`);
 }
 
 /**

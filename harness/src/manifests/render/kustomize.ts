@@ -7,6 +7,9 @@ import { render } from './render.ts';
 import type { KubeObject, Manifest, Path } from '../types.ts';
 import { parseYaml } from '../read/yaml.ts';
 
+/** An object in its base, and then the patches to it. */
+type Layers = [Written, ...Written[]];
+
 /** What kustomize builds, each object citing the file that it came from. */
 export async function buildKustomization({ folder, file, resources, patches }: Kustomization): Promise<Manifest[]> {
   const output =
@@ -24,9 +27,10 @@ export async function buildKustomization({ folder, file, resources, patches }: K
       if (!origin)
         return { ...toManifest({ value, lineOf: () => 1 }, file), builtBy: { file, writerOf: () => undefined } };
       const lineOf = (path: Path): number => origin.lineOf(translate(path, value, origin.value));
-      const layers = [origin, ...(patchesOf.get(origin) ?? [])];
+      const layers: Layers = [origin, ...(patchesOf.get(origin) ?? [])];
       return {
         ...toManifest({ value, lineOf }, origin.file),
+        nameInBase: nameOf(origin.value),
         builtBy: {
           file,
           writerOf(path) {
@@ -53,13 +57,13 @@ const originOf = (object: unknown, resources: Written[]): Written | undefined =>
     .sort((a, b) => nameOf(b.value).length - nameOf(a.value).length)[0];
 
 /** The last layer to set the field. If none does, the first that has its nearest ancestor. */
-function writerOf(path: Path, built: unknown, layers: Written[]): Written {
+function writerOf(path: Path, built: unknown, layers: Layers): Written {
   const writes = (part: Path) => (layer: Written) =>
     valueAt(layer.value, translate(part, built, layer.value)) !== undefined;
   // Every patch names the object and its containers, without being their source.
   const writer = typeof path.at(-1) === 'string' ? layers.findLast(writes(path)) : undefined;
   const prefixes = path.map((_, cut) => path.slice(0, path.length - cut));
-  return writer ?? prefixes.map((prefix) => layers.find(writes(prefix))).find(Boolean) ?? layers[0]!;
+  return writer ?? prefixes.map((prefix) => layers.find(writes(prefix))).find(Boolean) ?? layers[0];
 }
 
 /** The same field in another form of the object. A patch reorders lists, so their items are matched by name. */

@@ -26,7 +26,7 @@ export const shortNameOf = (workload: Candidate, all: Candidate[]): string =>
 export const listOf = (some: Candidate[], all: Candidate[]): string =>
   some.map((workload) => `\n  ${labelOf(workload, all)} (${cite(workload)})`).join('');
 
-function fits({ object: { kind, metadata }, standsFor }: Candidate, given: string): boolean {
+export function fits({ object: { kind, metadata }, standsFor }: Candidate, given: string): boolean {
   const [name, type, namespace = metadata.namespace] = given.split('/').reverse();
   const isOfKind = type === undefined || kindNamed(type) === kind || type.toLowerCase() === standsFor?.toLowerCase();
   return name === metadata.name && namespace === metadata.namespace && isOfKind;
