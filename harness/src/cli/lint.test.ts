@@ -75,8 +75,17 @@ test('--lag raises the sleep that is asked for', async () => {
 test('--json prints the findings, with the fields of the contract', async () => {
   const { findings } = JSON.parse((await run([workload()], { json: true })).stdout);
   expect(Object.keys(findings[0])).toEqual([
-    ...['rule', 'severity', 'file', 'line', 'workload', 'message', 'fix'],
-    ...['losesRequests', 'kind', 'definedAt', 'overlays'],
+    'rule',
+    'severity',
+    'file',
+    'line',
+    'workload',
+    'message',
+    'fix',
+    'losesRequests',
+    'kind',
+    'definedAt',
+    'overlays',
   ]);
 });
 

@@ -15,7 +15,13 @@ export const waiverOf = ({ manifest, policy }: Subject, rule: Rule): string | un
 function isNamed({ object: { kind, metadata }, nameInBase, standsFor = kind }: Manifest, given: string): boolean {
   const [name = '', type = '*', namespace = '*'] = given.split('/').reverse();
   const fits = (pattern: string, text = ''): boolean =>
-    new RegExp(`^${pattern.split('*').map(RegExp.escape).join('.*')}$`, 'i').test(text);
+    new RegExp(
+      `^${pattern
+        .split('*')
+        .map((part) => RegExp.escape(part))
+        .join('.*')}$`,
+      'i',
+    ).test(text);
   return (
     (fits(name, metadata.name) || fits(name, nameInBase)) &&
     fits(kindNamed(type) ?? type, standsFor) &&

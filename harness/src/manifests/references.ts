@@ -19,16 +19,17 @@ export function missingReferences(manifests: Manifest[]): Reference[] {
   const missing = new Map<string, Reference>();
   for (const manifest of manifests) {
     const { object } = manifest;
+    const [spec, specPath] = [podSpecOf(object), podSpecPath(object)];
     // No run waits for a CronJob's pods.
-    const spec = object.kind === 'CronJob' ? undefined : podSpecOf(object);
-    for (const [kind, { name, optional } = {}, path] of spec ? needsOf(spec) : []) {
+    if (!spec || !specPath || object.kind === 'CronJob') continue;
+    for (const [kind, { name, optional } = {}, path] of needsOf(spec)) {
       const id = `${kind}/${name}`;
       if (!name || optional || inEveryNamespace.includes(id)) continue;
       if (given.get(id)?.some((other) => sameNamespace(other.object, object))) continue;
-      if (kind === 'PersistentVolumeClaim' && claimsItself(object, spec!, name)) continue;
+      if (kind === 'PersistentVolumeClaim' && claimsItself(object, spec, name)) continue;
       if (mayBeMade(kind, name, manifests)) continue;
       const key = `${object.metadata.namespace}/${id}`;
-      if (!missing.has(key)) missing.set(key, { kind, name, ...placeOf(manifest, [...podSpecPath(object)!, ...path]) });
+      if (!missing.has(key)) missing.set(key, { kind, name, ...placeOf(manifest, [...specPath, ...path]) });
     }
   }
   return [...missing.values()];

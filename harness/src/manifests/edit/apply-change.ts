@@ -86,10 +86,11 @@ function afterSleep(command: string[], seconds: number): string[] {
 
 function setReplicas(workload: Workload, manifests: Manifest[], count: number): void {
   const autoscaler = autoscalersIn(manifests).find(({ object }) => scales(object, workload))?.object;
-  if (!autoscaler) return void (workload.spec.replicas = Math.max(workload.spec.replicas ?? 1, count));
-  const [spec, minimum] = [autoscaler.spec!, minimumField(autoscaler)];
+  if (!autoscaler?.spec) return void (workload.spec.replicas = Math.max(workload.spec.replicas ?? 1, count));
+  const [spec, minimum] = [autoscaler.spec, minimumField(autoscaler)];
   spec[minimum] = Math.max(spec[minimum] ?? 1, count);
-  for (const maximum of ['maxReplicas', 'maxReplicaCount'] as const) if (spec[maximum]! < count) spec[maximum] = count;
+  for (const maximum of ['maxReplicas', 'maxReplicaCount'] as const)
+    if ((spec[maximum] ?? Infinity) < count) spec[maximum] = count;
 }
 
 function setStartupProbe(container: V1Container, seconds: number): void {
@@ -101,7 +102,7 @@ function setStartupProbe(container: V1Container, seconds: number): void {
 function move(pod: V1PodSpec, container: V1Container, to: 'initContainers' | 'containers'): void {
   if (pod[to]?.includes(container)) return;
   const from = to === 'containers' ? 'initContainers' : 'containers';
-  pod[from] = pod[from]!.filter((each) => each !== container);
+  pod[from] = (pod[from] ?? []).filter((each) => each !== container);
   pod[to] = [...(pod[to] ?? []), container];
   if (pod.initContainers?.length === 0) delete pod.initContainers;
   setFields(container, { restartPolicy: to === 'containers' ? null : 'Always' });

@@ -63,8 +63,8 @@ const includes = (edits: Edit[], edit: Edit): boolean => edits.some(({ path }) =
 function keysOf({ manifest: { file, chart } }: Revision): string[][] {
   const read = (path: string): string => (existsSync(path) ? readFileSync(path, 'utf8') : '');
   // A subchart's values lie under its name.
-  const prefix = [...file.slice(chart!.length).matchAll(/\bcharts[/\\]([^/\\]+)/g)].map(([, name]) => name!);
-  const used = [...read(file).matchAll(/\.Values\.([\w.]+)/g)].map(([, key]) => [...prefix, ...key!.split('.')]);
+  const prefix = [...file.slice(chart!.length).matchAll(/\bcharts[/\\]([^/\\]+)/g)].map(([, name = '']) => name);
+  const used = [...read(file).matchAll(/\.Values\.([\w.]+)/g)].map(([, key = '']) => [...prefix, ...key.split('.')]);
   const within = (value: unknown, path: string[]): string[][] =>
     isRecord(value)
       ? Object.entries(value).flatMap(([key, child]) => [[...path, key], ...within(child, [...path, key])])

@@ -26,7 +26,7 @@ export function editYaml(text: string, identity: Identity, edit: Edit): string {
   if (!found) return text;
   const { collection, item, rest, document } = found;
   const [step, ...below] = rest;
-  if (edit.moveTo) return item && below.length === 0 ? moveItem(text, identity, edit) : text;
+  if (edit.moveTo) return item && below.length === 0 ? moveItem(text, identity, found, edit.path, edit.moveTo) : text;
   if (!item && edit.value === undefined) return text;
   if (item && below.length === 0 && edit.value === undefined) {
     if (collection.items.length > 1) return remove(text, collection, item);
@@ -37,27 +37,27 @@ export function editYaml(text: string, identity: Identity, edit: Edit): string {
   const value =
     typeof step === 'string'
       ? valueAt(edited, [step])
-      : (edited as { name: string }[]).find(({ name }) => name === step!.name);
+      : (edited as { name: string }[]).find(({ name }) => name === step?.name);
   if (item) return replace(text, collection, item, value);
   return append(text, collection, typeof step === 'string' ? { [step]: value } : value);
 }
 
 /** The text with an item at the end of the list under `key`, in its first document. */
 export function appendToList(text: string, key: string, item: unknown): string {
-  const { item: pair } = follow(text, undefined, [key])!;
+  const pair = follow(text, undefined, [key])?.item;
   const list = isPair(pair) && pair.value;
   return isSeq<Node>(list) ? append(text, list, item) : editYaml(text, undefined, { path: [key], value: [item] });
 }
 
-function moveItem(text: string, identity: Identity, { path, moveTo }: Edit): string {
-  const { collection: from, item, document } = follow(text, identity, path)!;
-  const target = [...path.slice(0, -2), moveTo!];
-  const { collection: holder, item: pair } = follow(text, identity, target)!;
+function moveItem(text: string, identity: Identity, found: Found, path: Step[], moveTo: string): string {
+  const { collection: from, item, document } = found;
+  const target = [...path.slice(0, -2), moveTo];
+  const { collection: holder, item: pair } = follow(text, identity, target) ?? found;
   const to = isPair(pair) ? pair.value : undefined;
   const copied =
     isSeq<Node>(from) && !from.flow && (to === undefined || (isSeq<Node>(to) && !to.flow))
-      ? copyItem(text, from, item as Node, (to as typeof from | undefined) ?? { holder, key: moveTo! })
-      : editYaml(text, identity, { path: [...target, path.at(-1)!], value: (item as Node).toJS(document) });
+      ? copyItem(text, from, item as Node, (to as typeof from | undefined) ?? { holder, key: moveTo })
+      : editYaml(text, identity, { path: [...target, ...path.slice(-1)], value: (item as Node).toJS(document) });
   return editYaml(copied, identity, { path });
 }
 

@@ -15,7 +15,7 @@ export interface Edit {
 
 type Named = { name: string };
 
-const otherList: Record<string, string> = { containers: 'initContainers', initContainers: 'containers' };
+const otherList = { containers: 'initContainers', initContainers: 'containers' };
 
 /** What turns one into the other. Any list but the containers is one value. Fields are set before others are removed. */
 export function editsBetween(before: unknown, after: unknown, path: Step[] = []): Edit[] {
@@ -24,13 +24,13 @@ export function editsBetween(before: unknown, after: unknown, path: Step[] = [])
   const namedIn = (holder: Record<string, unknown>, list: string): Named[] =>
     (holder[list] as Named[] | undefined) ?? [];
   return [...new Set([...Object.keys(after), ...Object.keys(before)])].flatMap((key) => {
-    if (!Object.hasOwn(otherList, key)) return editsBetween(before[key], after[key], [...path, key]);
+    if (key !== 'containers' && key !== 'initContainers') return editsBetween(before[key], after[key], [...path, key]);
     return namedIn(after, key).flatMap((container) => {
       const { name } = container;
-      const [stayed, moved] = [key, otherList[key]!].map((list) =>
+      const [stayed, moved] = [key, otherList[key]].map((list) =>
         namedIn(before, list).find((each) => each.name === name),
       );
-      const move = moved ? [{ path: [...path, otherList[key]!, { name }], moveTo: key }] : [];
+      const move = moved ? [{ path: [...path, otherList[key], { name }], moveTo: key }] : [];
       return [...move, ...editsBetween(stayed ?? moved, container, [...path, key, { name }])];
     });
   });

@@ -77,7 +77,7 @@ function arrange(items: Fields[], order: Fields[], original: Fields[], key: stri
     .sort((a, b) => indexIn(order, a) - indexIn(order, b));
   const arranged: Fields[] = [];
   for (const item of patched) {
-    while (others[0] && indexIn(original, others[0]) < indexIn(original, item)) arranged.push(others.shift()!);
+    while (others[0] && indexIn(original, others[0]) < indexIn(original, item)) arranged.push(...others.splice(0, 1));
     arranged.push(item);
   }
   return [...arranged, ...others];

@@ -18,11 +18,10 @@ export const isSameObject = (one: KubeObject, other: KubeObject): boolean =>
 /** Those of the manifests that differ from their form in `after`, which has them in the same order. */
 export const revisionsOf = (before: Manifest[], after: Manifest[]): Revision[] =>
   before
-    .map((manifest, index) => ({
-      manifest,
-      after: after[index]!.object,
-      edits: editsBetween(manifest.object, after[index]!.object),
-    }))
+    .map((manifest, index) => {
+      const { object } = after[index] ?? manifest;
+      return { manifest, after: object, edits: editsBetween(manifest.object, object) };
+    })
     .filter(({ edits }) => edits.length > 0);
 
 /** A chart may write another checksum into its pod template each time that it is rendered. */

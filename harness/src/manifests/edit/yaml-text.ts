@@ -1,5 +1,5 @@
 import { isCollection, isMap, isNode, isPair, isScalar, isSeq, stringify } from 'yaml';
-import type { Node, Pair, YAMLMap, YAMLSeq } from 'yaml';
+import type { Node, Pair, Range, YAMLMap, YAMLSeq } from 'yaml';
 import { flowValue } from '../../support/flow-yaml.ts';
 
 // Splices in the text of a YAML or JSON file. All that lies outside the nodes that they name stays as it is.
@@ -10,13 +10,16 @@ export type Item = Pair<Node, Node | null> | Node;
 const splice = (text: string, from: number, to: number, insert = ''): string =>
   text.slice(0, from) + insert.replaceAll(/\r?\n/g, text.includes('\r\n') ? '\r\n' : '\n') + text.slice(to);
 
-const startOf = (item: Item): number => (isPair(item) ? item.key : item).range![0];
+/** Only a node that was made in code has no range, and these were all parsed. */
+const rangeOf = (node: Node): Range => node.range!;
+
+const startOf = (item: Item): number => rangeOf(isPair(item) ? item.key : item)[0];
 
 /** The end of its last value, before any comment or line break. */
 function endOf(item: Item, text: string): number {
   const node = isPair(item) ? (item.value ?? item.key) : item;
   if (isCollection(node) && !node.flow) return endOf(node.items.at(-1) as Item, text);
-  return text.slice(0, node.range![1]).trimEnd().length;
+  return text.slice(0, rangeOf(node)[1]).trimEnd().length;
 }
 
 const lineStart = (text: string, offset: number): number => text.lastIndexOf('\n', offset - 1) + 1;
@@ -46,13 +49,13 @@ const inline = (text: string, value: unknown): string => (isJson(text) ? JSON.st
 export function append(text: string, collection: Collection, added: unknown): string {
   const last = collection.items.at(-1) as Item | undefined;
   const value = isMap(collection) ? added : [added];
-  if (!collection.flow) {
-    const at = lineEnd(text, endOf(last!, text));
-    return splice(text, at, at, `\n${indented(block(text, value), columnOf(text, collection.range![0]))}`);
+  if (last && !collection.flow) {
+    const at = lineEnd(text, endOf(last, text));
+    return splice(text, at, at, `\n${indented(block(text, value), columnOf(text, startOf(collection)))}`);
   }
   const written = inline(text, value).slice(1, -1).trim();
-  if (!last) return splice(text, collection.range![0] + 1, collection.range![0] + 1, written);
-  const hasOwnLine = lineStart(text, startOf(last)) > collection.range![0];
+  if (!last) return splice(text, startOf(collection) + 1, startOf(collection) + 1, written);
+  const hasOwnLine = lineStart(text, startOf(last)) > startOf(collection);
   const gap = hasOwnLine ? `\n${text.slice(lineStart(text, startOf(last)), startOf(last)).replace(/\S.*/, '')}` : ' ';
   return splice(text, endOf(last, text), endOf(last, text), `,${gap}${written}`);
 }
@@ -68,10 +71,10 @@ export function replace(text: string, collection: Collection, item: Item, value:
     );
   }
   const isBlockScalar = isScalar(node) && node.type?.startsWith('BLOCK');
-  const isEmpty = !isNode(node) || node.range![0] === node.range![1];
+  const isEmpty = !isNode(node) || startOf(node) === rangeOf(node)[1];
   const staysInline = collection.flow || (isCollection(node) ? node.flow : typeof value !== 'object' && !isBlockScalar);
-  if (staysInline && !isEmpty) return splice(text, node.range![0], endOf(node, text), inline(text, value));
-  const column = columnOf(text, collection.range![0]);
+  if (staysInline && !isEmpty) return splice(text, startOf(node), endOf(node, text), inline(text, value));
+  const column = columnOf(text, startOf(collection));
   const written = isPair(item) ? { [String(item.key)]: value } : [value];
   const whole = collection.flow
     ? inline(text, written).slice(1, -1).trim()
@@ -86,7 +89,7 @@ export function remove(text: string, collection: Collection, item: Item): string
   if (collection.flow && previous) return splice(text, endOf(previous, text), endOf(item, text));
   // The first field of a list's item shares its line with the dash.
   const followsDash = isPair(item) && text.slice(lineStart(text, startOf(item)), startOf(item)).trim() !== '';
-  if (collection.flow || followsDash) return splice(text, startOf(item), startOf(next!));
+  if (next && (collection.flow || followsDash)) return splice(text, startOf(item), startOf(next));
   const [from, to] = linesOf(text, collection, item);
   const lineBreak = text.includes('\r\n') ? 2 : 1;
   return from === 0 ? text.slice(to + lineBreak) : splice(text, from - lineBreak, to);
@@ -108,10 +111,10 @@ export function copyItem(
   to: YAMLSeq<Node> | { holder: Collection; key: string },
 ): string {
   const lines = text.slice(...linesOf(text, from, item));
-  const column = columnOf(text, from.range![0]);
+  const column = columnOf(text, startOf(from));
   const target = isSeq(to) ? to : to.holder;
   const at = lineEnd(text, endOf(target.items.at(-1) as Item, text));
-  const toColumn = columnOf(text, target.range![0]);
+  const toColumn = columnOf(text, startOf(target));
   const moved = isSeq(to)
     ? indented(lines.replaceAll(new RegExp(`^ {0,${column}}`, 'gm'), ''), toColumn)
     : `${' '.repeat(toColumn)}${to.key}:\n${lines}`;

@@ -77,7 +77,7 @@ export function buildTrees(source: string, events: Event[], reading: Reading): T
   }
 
   function merged(tree: Tree): [string, Tree][] {
-    const sources = Array.isArray(tree.value) ? [...tree.children!.values()].reverse() : [tree];
+    const sources = tree.children && Array.isArray(tree.value) ? [...tree.children.values()].reverse() : [tree];
     return sources.flatMap(({ value, children }) => {
       if (!children || Array.isArray(value)) return refuse(tree.offset, '<< takes a mapping or a list of mappings');
       return [...children].map(([name, child]): [string, Tree] => [
@@ -88,9 +88,9 @@ export function buildTrees(source: string, events: Event[], reading: Reading): T
   }
 
   function collection(start: number, isList: boolean): Tree {
-    const children = isList ? new Map<number, Tree>() : pairs();
+    const children: Map<string | number, Tree> = isList ? new Map() : pairs();
     const tree: Tree = { value: undefined, offset: start, children, size: nodeSize, height: 1 };
-    if (isList) while (more()) tree.children!.set(children.size, node());
+    if (isList) while (more()) children.set(children.size, node());
     const entries: [string | number, unknown][] = [];
     for (const [key, child] of children) {
       entries.push([key, child.value]);
@@ -104,11 +104,11 @@ export function buildTrees(source: string, events: Event[], reading: Reading): T
 
   function node(): Tree {
     const event = events[next++] as Extract<Event, { anchorStart: number }>;
-    const anchor = event.anchorStart < 0 ? undefined : source.slice(event.anchorStart, event.anchorEnd);
+    const anchor = event.anchorStart < 0 ? '' : source.slice(event.anchorStart, event.anchorEnd);
     let tree: Tree;
     if (event.type === EVENT_ID.ALIAS) {
       offset = event.anchorStart;
-      return alias(anchor!);
+      return alias(anchor);
     } else if (event.type === EVENT_ID.SCALAR) {
       offset = Math.max(offset, event.valueStart);
       tree = { value: scalar(event), offset, size: nodeSize + event.valueEnd - event.valueStart, height: 0 };
@@ -116,7 +116,7 @@ export function buildTrees(source: string, events: Event[], reading: Reading): T
       offset = event.start;
       tree = collection(offset, event.type === EVENT_ID.SEQUENCE);
     }
-    if (anchor !== undefined) anchors.set(anchor, tree);
+    if (anchor) anchors.set(anchor, tree);
     return tree;
   }
 

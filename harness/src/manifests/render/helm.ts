@@ -43,8 +43,10 @@ export async function readChart(chart: string, options: ChartOptions): Promise<M
     throw new SetupError(`${chart} is a Helm chart, and helm is not on PATH. See https://helm.sh/docs/intro/install/`);
   }
   const manifests: Manifest[] = [];
-  for (const [, name, text] of output.matchAll(/^# Source: [^/\n]+\/(.+)\n([^]*?)(?=^---\n# Source: |(?![^]))/gm)) {
-    manifests.push(...(await fromTemplate(join(chart, name!), text!)));
+  for (const [, name = '', text = ''] of output.matchAll(
+    /^# Source: [^/\n]+\/(.+)\n([^]*?)(?=^---\n# Source: |(?![^]))/gm,
+  )) {
+    manifests.push(...(await fromTemplate(join(chart, name), text)));
   }
   return manifests
     .filter((each) => events.some((event) => belongsTo(event, each)))

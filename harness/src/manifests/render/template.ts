@@ -33,10 +33,11 @@ export function templateLine(template: string[], object: unknown, path: Path): n
 }
 
 function documentOf(template: string[], object: unknown): Entry[] {
-  const documents: Entry[][] = [[]];
+  let current: Entry[] = [];
+  const documents = [current];
   for (const [index, text] of template.entries()) {
-    if (text.startsWith('---')) documents.push([]);
-    else documents.at(-1)!.push(...entriesOf(text, index + 1));
+    if (text.startsWith('---')) documents.push((current = []));
+    else current.push(...entriesOf(text, index + 1));
   }
   const score = (entries: Entry[]): number =>
     (entries.some(({ key, indent, rest }) => key === 'kind' && indent === 0 && rest === valueAt(object, ['kind']))
@@ -46,7 +47,7 @@ function documentOf(template: string[], object: unknown): Entry[] {
 }
 
 function entriesOf(text: string, line: number): Entry[] {
-  const [, spaces = '', dash = '', key, rest = ''] = /^( *)(- +)?(?:"?([\w./-]+)"?:(?:\s+(.*))?$)?/.exec(text)!;
+  const [, spaces = '', dash = '', key, rest = ''] = /^( *)(- +)?(?:"?([\w./-]+)"?:(?:\s+(.*))?$)?/.exec(text) ?? [];
   // A dash counts as half a column further in, since a list may sit at the indentation of its key.
   const item = { line, indent: spaces.length + 0.5, key: '-', rest: '' };
   const field = key && { line, indent: spaces.length + dash.length, key, rest: rest.trim().replaceAll('"', '') };

@@ -12,7 +12,8 @@ export function matchesLabels(
   return (
     Object.entries(matchLabels).every(([key, value]) => labels[key] === value) &&
     matchExpressions.every(({ key, operator, values = [] }) => {
-      const holds = Object.hasOwn(labels, key) && (operator.includes('Exist') || values.includes(labels[key]!));
+      const holds =
+        Object.hasOwn(labels, key) && (operator.includes('Exist') || values.some((value) => value === labels[key]));
       return operator === 'In' || operator === 'Exists' ? holds : !holds;
     })
   );
@@ -39,7 +40,7 @@ export function selectedBy<T extends KubeObject>(
       .sort((a, b) => a.length - b.length);
     for (const workload of rarest?.map((entry) => entry.workload) ?? workloads) {
       if (sameNamespace(manifest.object, workload) && matchesLabels(selector, labelsOf(workload)))
-        result.get(workload)!.push(manifest);
+        result.get(workload)?.push(manifest);
     }
   }
   return result;
