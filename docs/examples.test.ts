@@ -7,6 +7,7 @@ import { causeIds } from '../harness/src/diagnosis/index.ts';
 import { program } from '../harness/src/cli/program.ts';
 import { loadScenarios } from '../harness/src/scenario/files.ts';
 import { builtInNames } from '../harness/src/scenario/find.ts';
+import { readSettings } from '../harness/src/settings/read.ts';
 import { stockImageSwaps } from '../harness/src/support/images.ts';
 import { excuses } from '../harness/src/verdict/excuses/index.ts';
 import { obligations } from '../harness/src/verdict/obligations/index.ts';
@@ -33,11 +34,15 @@ test('the TypeScript examples that use no502 pass the type checker', async () =>
   expect(exitCode, stdout).toBe(0);
 });
 
-test.for(blocks('yaml'))('a YAML example in $file is valid', async ({ code }) => {
+test.for(blocks('yaml'))('a YAML example in $file is valid', async ({ file, code }) => {
   using folder = scratch();
   vi.stubEnv('TOKEN', 'a-token');
   writeFileSync(join(folder.path, 'example.yaml'), code);
-  expect(/^target:/m.test(code) ? await loadScenarios([folder.path]) : loadAll(code)).not.toHaveLength(0);
+  if (file === 'docs/settings.md') writeFileSync(join(folder.path, 'no502.yaml'), code.replace(/^extends:.*/, ''));
+  await readSettings(join(folder.path, 'no502.yaml'));
+  expect(
+    /^target:/m.test(code) && file !== 'docs/settings.md' ? await loadScenarios([folder.path]) : loadAll(code),
+  ).not.toHaveLength(0);
 });
 
 const commands = blocks('sh').flatMap(({ code }) =>
