@@ -1,4 +1,5 @@
 import type { Readable, Writable } from 'node:stream';
+import { LineSplitter } from './lines.ts';
 
 interface Envelope<T> {
   number: number;
@@ -29,16 +30,12 @@ export class Channel<Out, In> {
     // A dropped connection is the other side's to notice and make again.
     this.#output = output.on('error', () => {});
     for (const envelope of this.#unseen) this.#write(envelope);
-    // Not readline: it also breaks at U+2028, which JSON leaves as it is, and hands over a line that was cut short.
-    let partial = '';
+    const splitter = new LineSplitter();
     input
       .setEncoding('utf8')
       .on('error', () => {})
       .on('data', (text: string) => {
-        const lines = text.split('\n');
-        lines[0] = partial + lines[0];
-        partial = lines.pop()!;
-        for (const line of lines) this.#read(JSON.parse(line) as Envelope<In>);
+        for (const line of splitter.push(text)) this.#read(JSON.parse(line) as Envelope<In>);
       });
   }
 

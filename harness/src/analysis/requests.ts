@@ -1,5 +1,5 @@
 import { routes, type Route } from '../../wire/routes.ts';
-import { largest, sum } from '../support/numbers.ts';
+import { largest, percentile, sum } from '../support/numbers.ts';
 import { formatCount } from '../support/text.ts';
 import type { Timeline } from '../timeline/timeline.ts';
 import type { Failed } from './facts.ts';
@@ -29,14 +29,10 @@ export function latencyPercentile(
   onRoute: (entry: { route: Route }) => boolean = () => true,
 ): number | undefined {
   const counts = new Map<number, number>();
-  let left = 0;
   for (const entry of timeline.all('latency')) {
     if (routes[entry.route].timing !== 'steady' || !onRoute(entry)) continue;
-    for (const [ms, count] of Object.entries(entry.counts)) {
+    for (const [ms, count] of Object.entries(entry.counts))
       counts.set(Number(ms), (counts.get(Number(ms)) ?? 0) + count);
-      left += count;
-    }
   }
-  left *= share;
-  return [...counts].toSorted(([one], [other]) => one - other).find(([, count]) => (left -= count) <= 0)?.[0];
+  return percentile([...counts], share);
 }
