@@ -87,3 +87,9 @@ test('a crash quotes the error, and not the last line of its stack', () => {
     evidence: expect.stringMatching(/exited with 1.*TypeError: no pool$/),
   });
 });
+
+test("one container's last line is not quoted as another's", () => {
+  const run = story({ specs: [container('app', 5), container('helper')] }).kill({ closes: 6000, exits: 6000 });
+  run.log(5800, 'oops').add('log', 5900, { pod: 'a', container: 'helper', line: 'chatter' });
+  expect(run.cause().evidence).toMatch(/container "app".*last log line: oops$/);
+});

@@ -24,6 +24,10 @@ const slowAnswerMs = 2000;
 /** Less time than this after the signal is too short to say that nothing was happening. */
 const longAfterMs = 2500;
 
+/** What a container was doing when it was killed. */
+export const killedWhile = (shutdown: Shutdown, ending: Ending, facts: Facts): Reading['as'] =>
+  read({ shutdown, ending }, facts).as;
+
 function read({ shutdown, ending }: Kill, { timeline, shutdowns }: Facts): Reading {
   const { pod, deadline, main, stoppedAt = Infinity } = shutdown;
   const { signalAt, spec } = ending;

@@ -7,9 +7,15 @@ import { errorLine, lastWords } from './wording.ts';
 export function symptomsOf(pod: Pod | undefined): string {
   if (!pod) return '';
   const crash = restartsOf(pod).at(-1);
-  const probe = pod.events.findLast(({ reason }) => reason === 'Unhealthy')?.message;
-  const symptom = crash ? `exited with ${crash.code} (${crash.reason})` : probe ? `says: ${probe}` : 'is not ready';
-  return ` ${pod.state.name} ${symptom.replace(/\.?\s*$/, '.')}${crash ? errorLine(pod, crash.container) : lastWords(pod)}`;
+  const probe = pod.events.findLast(({ reason }) => reason === 'Unhealthy');
+  const symptom = crash
+    ? `exited with ${crash.code} (${crash.reason})`
+    : probe
+      ? `says: ${probe.message}`
+      : 'is not ready';
+  // Of several containers, only a failed probe tells which one's log matters.
+  const container = probe?.container ?? (pod.specs.length === 1 ? pod.specs[0]?.name : undefined);
+  return ` ${pod.state.name} ${symptom.replace(/\.?\s*$/, '.')}${crash ? errorLine(pod, crash.container) : lastWords(pod, container)}`;
 }
 
 export const unreadyPods = ({ timeline }: Facts): Pod[] =>

@@ -6,12 +6,19 @@ import type { Facts } from '../analysis/facts.ts';
 import type { Restart } from '../analysis/restarts.ts';
 import { isKill } from '../analysis/shutdowns.ts';
 
-/** Where a fix goes: the container's line, the pod spec's or the workload spec's. */
-export function placeOf({ workload }: Facts, part: 'spec' | 'pod' | { container: string }): string {
-  if (!workload) return 'In the manifest';
-  const { places } = workload;
-  if (typeof part === 'string') return `In ${places[part]}`;
-  return `In ${places.containers[part.container] ?? places.pod}, container "${part.container}"`;
+export type Part = 'spec' | 'pod' | { container: string };
+
+/** The line on which the user wrote a field of a part, if they did. */
+export const writtenAt = ({ workload }: Facts, part: Part, field: string): string | undefined =>
+  workload?.places.fields?.[`${typeof part === 'string' ? part : `containers.${part.container}`}.${field}`];
+
+/** Where a fix goes: the line of `field` if that is written, or else the container's, the pod spec's or the workload spec's. */
+export function placeOf(facts: Facts, part: Part, field?: string): string {
+  if (!facts.workload) return 'In the manifest';
+  const { places } = facts.workload;
+  const written = field === undefined ? undefined : writtenAt(facts, part, field);
+  if (typeof part === 'string') return `In ${written ?? places[part]}`;
+  return `In ${written ?? places.containers[part.container] ?? places.pod}, container "${part.container}"`;
 }
 
 export const podsOfAll = (count: number, { shutdowns }: Facts): string =>
@@ -34,8 +41,8 @@ export function firstWrite({ key, at, pod }: Write, facts: Facts): string {
   return `The first is ${key}${when ?? ''}.`;
 }
 
-export function lastWords(pod: Pod | undefined): string {
-  const line = pod?.logs.findLast((log) => log.line.trim() !== '')?.line.slice(0, 200);
+export function lastWords({ logs }: Pod, container: string | undefined): string {
+  const line = logs.findLast((log) => log.container === container && log.line.trim() !== '')?.line.slice(0, 200);
   return line ? ` Its last log line: ${line}` : '';
 }
 

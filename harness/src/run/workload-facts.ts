@@ -1,7 +1,7 @@
 import { cite } from '../manifests/fields.ts';
 import { containerPath, runningContainers } from '../manifests/pods.ts';
 import { minimumField } from '../manifests/target/replicas.ts';
-import type { Target } from '../manifests/types.ts';
+import type { Path, Target } from '../manifests/types.ts';
 import type { WorkloadFacts } from '../timeline/entries.ts';
 import type { Recording } from '../timeline/timeline.ts';
 import type { PreparedScenario, PreparedWorkload } from './prepared.ts';
@@ -55,6 +55,9 @@ function workloadFacts(target: Target): WorkloadFacts {
   const podPath = ['spec', 'template', 'spec'];
   const containers = runningContainers(pod);
   const main = containers.find(({ name }) => name === serving?.container) ?? containers[0]!;
+  const pathOf = (container: (typeof containers)[number]): Path => [...podPath, ...containerPath(pod, container)];
+  const fieldsOf = (part: string, holder: object, path: Path): [string, string][] =>
+    Object.keys(holder).map((field) => [`${part}.${field}`, cite(workload, [...path, field])]);
   return {
     type: kind,
     name: metadata.name,
@@ -68,15 +71,21 @@ function workloadFacts(target: Target): WorkloadFacts {
     runs: [main.image, main.command?.[0]].join(' ').trim(),
     port: serving?.port,
     service: service?.manifest.object.metadata.name,
-    autoscaler: autoscaler && { place: cite(autoscaler, ['spec']), field: minimumField(autoscaler.object) },
+    autoscaler: autoscaler && {
+      place: cite(autoscaler, ['spec', minimumField(autoscaler.object)]),
+      field: minimumField(autoscaler.object),
+    },
     exclusiveClaim,
     places: {
       service: service && cite(service.manifest, ['spec', 'publishNotReadyAddresses']),
       spec: cite(workload, ['spec']),
       pod: cite(workload, podPath),
-      containers: Object.fromEntries(
-        containers.map((each) => [each.name, cite(workload, [...podPath, ...containerPath(pod, each)])]),
-      ),
+      containers: Object.fromEntries(containers.map((each) => [each.name, cite(workload, pathOf(each))])),
+      fields: Object.fromEntries([
+        ...fieldsOf('spec', spec, ['spec']),
+        ...fieldsOf('pod', pod, podPath),
+        ...containers.flatMap((each) => fieldsOf(`containers.${each.name}`, each, pathOf(each))),
+      ]),
     },
   };
 }

@@ -175,7 +175,14 @@ export interface WorkloadFacts {
   /** A volume claim that a second pod may be unable to mount. */
   exclusiveClaim?: string;
   /** As `file:line`. */
-  places: { spec: string; pod: string; containers: Record<string, string>; service?: string };
+  places: {
+    spec: string;
+    pod: string;
+    containers: Record<string, string>;
+    service?: string;
+    /** Those that are written in these parts, as `spec.replicas`, `pod.volumes` and `containers.NAME.lifecycle`. */
+    fields?: Record<string, string>;
+  };
 }
 
 export interface Settings {

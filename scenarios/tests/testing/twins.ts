@@ -70,7 +70,7 @@ function pasteYaml(fix, { spec, pod, container }) {
   for (const [, place, yaml] of fix.matchAll(/^In (\S+:\d+.*):\n((?: {2}\w+: .*\n?)+)/gm)) {
     const [fields, name] = [load(yaml), /container "([^"]+)"/.exec(place)?.[1]];
     const holder = name ? container(name) : 'terminationGracePeriodSeconds' in fields ? pod : spec;
-    Object.assign(holder, fields);
+    Object.assign(place.endsWith('under its lifecycle') ? holder.lifecycle : holder, fields);
     if (!place.includes('moves to initContainers')) continue;
     pod.containers = pod.containers.filter((each) => each !== holder);
     pod.initContainers = [...(pod.initContainers ?? []), holder];

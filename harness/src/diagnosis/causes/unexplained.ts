@@ -13,13 +13,13 @@ const killFix =
   'Read its last log lines in the report. Exit code 137 before the deadline comes from the kernel or from a wrapper whose child was killed.';
 
 export const unexplained: Explainer = (findings) => [
-  ...killsReadAs('unexplained', findings).map(({ atDeadline, shutdown }) => ({
-    evidence: `${atDeadline}, and nothing that was recorded shows why.${lastWords(shutdown.pod)}`,
+  ...killsReadAs('unexplained', findings).map(({ atDeadline, shutdown, ending }) => ({
+    evidence: `${atDeadline}, and nothing that was recorded shows why.${lastWords(shutdown.pod, ending.spec.name)}`,
     fix: killFix,
   })),
   ...(findings.blames.unexplained ? [ofRequests(findings.blames.unexplained, findings)] : []),
   ...restartsReadAs('unexplained', findings).map((restarts) => ({
-    evidence: `${restartsText(restarts)}.${lastWords(restarts[0].pod)}`,
+    evidence: `${restartsText(restarts)}.${lastWords(restarts[0].pod, restarts[0].container)}`,
     fix: killFix,
   })),
 ];
@@ -36,8 +36,8 @@ function ofRequests({ failures, byPod }: Blamed, facts: Facts): Explanation {
   return {
     evidence:
       `${plural(failures.length, 'request')} failed from ${from} after the first fault, ${where} (${summarize(failures)}).` +
-      (crash
-        ? ` Container "${crash.container}" of ${pod!.state.name} exited with ${crash.code}.${lastWords(pod)}`
+      (pod && crash
+        ? ` Container "${crash.container}" of ${pod.state.name} exited with ${crash.code}.${lastWords(pod, crash.container)}`
         : ''),
     fix: 'Find them on the time axis of the report. The service may fail now and then at rest, or lack the capacity to lose a pod at this --rate.',
   };

@@ -2,7 +2,7 @@ import type { Facts } from '../../analysis/facts.ts';
 import { forVersion, sleepHook, type Change } from '../../manifests/edit/change.ts';
 import { fieldLines } from '../../support/flow-yaml.ts';
 import type { Cure } from '../cause.ts';
-import { placeOf } from '../wording.ts';
+import { placeOf, writtenAt, type Part } from '../wording.ts';
 
 /** A sentence, or a change to the manifests. */
 export type Step = string | Change;
@@ -22,9 +22,17 @@ export function cure(facts: Facts, ...given: (Step | Step[] | false | undefined)
 const setAt = (place: string, fields: Record<string, unknown>): string =>
   [`${place}:`, ...fieldLines(fields).map((line) => `  ${line}`)].join('\n');
 
+/** A field that is written already is pointed at, since a second one beside it would repeat the key. */
+function setIn(facts: Facts, part: Part, fields: Record<string, unknown>): string {
+  const written = Object.keys(fields).filter((field) => writtenAt(facts, part, field));
+  const replacing = written.length > 0 ? `, in place of its ${written.join(' and ')}` : '';
+  return setAt(placeOf(facts, part, written[0]) + replacing, fields);
+}
+
 function describe(change: Change, facts: Facts): string {
   const { workload, timeline } = facts;
-  const place = placeOf(facts, 'container' in change && change.container ? { container: change.container } : 'spec');
+  const part = 'container' in change && change.container ? { container: change.container } : 'spec';
+  const place = placeOf(facts, part, change.type === 'sleep' ? 'lifecycle' : undefined);
   switch (change.type) {
     case 'sleep': {
       const hook = timeline.pods.all()[0]?.specs.find(({ name }) => name === change.container)?.hook;
@@ -34,18 +42,19 @@ function describe(change: Change, facts: Facts): string {
       const needs = change.lacksSleepAction
         ? ', whose image must have `sleep`, since this Kubernetes is before 1.30'
         : '';
-      return setAt(`${place}${needs}${hook ? ', in place of its hook' : ''}`, {
-        lifecycle: { preStop: sleepHook(change) },
-      });
+      const preStop = sleepHook(change);
+      if (!hook && writtenAt(facts, part, 'lifecycle'))
+        return setAt(`${place}${needs}, under its lifecycle`, { preStop });
+      return setAt(`${place}${needs}${hook ? ', in place of its hook' : ''}`, { lifecycle: { preStop } });
     }
     case 'grace':
-      return setAt(placeOf(facts, 'pod'), { terminationGracePeriodSeconds: change.seconds });
+      return setIn(facts, 'pod', { terminationGracePeriodSeconds: change.seconds });
     case 'replicas':
       return workload?.autoscaler
         ? setAt(`In ${workload.autoscaler.place}`, { [workload.autoscaler.field]: change.count })
-        : setAt(place, { replicas: change.count });
+        : setIn(facts, 'spec', { replicas: change.count });
     case 'fields':
-      return setAt(place, change.fields);
+      return setIn(facts, part, change.fields);
     case 'startup-probe':
       return `${place}: copy the livenessProbe as a startupProbe, unless there is one, and give that periodSeconds: 2 and failureThreshold: ${change.seconds / 2}.`;
     case 'move':
