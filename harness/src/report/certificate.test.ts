@@ -2,31 +2,9 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { folderWith } from '../manifests/testing/folder.ts';
-import { formatCertificate, writeCertificate } from './certificate.ts';
-
-const statuses = ['passed', 'failed', 'waived', 'not observable'];
-const certificate = {
-  verdict: 'fail',
-  workloads: ['web'],
-  issuedAt: '2027-01-01T00:00:00Z',
-  manifestsHash: 'sha256:abc',
-  images: [{ name: 'web:1', digest: 'sha256:def' }],
-  versions: { no502: '0.1.0', node: '24', kubernetes: ['v1.34'] },
-  settings: { lagSeconds: 4, rate: 300, repeat: 3 },
-  covered: {
-    requests: 7260,
-    failed: 2,
-    shutdowns: 9,
-    inFlight: 1,
-    longestGapMs: 6,
-    faults: { rollout: 3 },
-    drain: 'untested',
-    untested: [{ id: 'drain', text: 'the drain.' }],
-  },
-  shutdownSeconds: null,
-  controls: { saw502: true, sawSigkill: false },
-  rules: statuses.map((status, index) => ({ id: `R-${index}`, status, asks: 'It asks.', evidence: '<b>Seen.</b>' })),
-};
+import { formatCertificate } from './certificate.ts';
+import { writeCertificate } from './files.ts';
+import { certificate, statuses } from './testing/certificate.ts';
 
 test('the terminal shows each rule, the coverage and a control that was missed', () => {
   const text = formatCertificate(certificate, undefined).replaceAll(/\s+/g, ' ');

@@ -1,12 +1,7 @@
-import { join } from 'node:path';
 import type { RuleAnswer } from '../result/certificate/index.ts';
 import type { Controls } from '../result/certificate/ruling.ts';
 import type { Coverage, Verdict } from '../result/result.ts';
-import { save } from '../support/save.ts';
-import { asText, formatCount, plural, toJson } from '../support/text.ts';
-import { page } from './html/page.ts';
-import { badge, banner, card, fields, table } from './html/parts.ts';
-import { html } from './html/template.ts';
+import { asText, formatCount, plural } from '../support/text.ts';
 import { labelled, painter, type Row } from './layout.ts';
 import { marks } from './summary.ts';
 
@@ -39,14 +34,16 @@ export interface Certificate {
   rules: RuleAnswer[];
 }
 
-const verdicts = { passed: 'pass', failed: 'fail', waived: 'inconclusive', 'not observable': 'inconclusive' } as const;
+/** What a report says of the certificate that rests on it. `href` leads from the one page to the other. */
+export type CertificateLink = Pick<Certificate, 'verdict' | 'reasons' | 'workloads'> & { href: string };
+
 const styles = { passed: 'green', failed: 'red', waived: 'yellow', 'not observable': 'dim' } as const;
 
-function title({ verdict, workloads }: Certificate): string {
+export function certificateTitle({ verdict, workloads }: Pick<Certificate, 'verdict' | 'workloads'>): string {
   return `${workloads.join(', ')}: ${{ pass: 'certified', fail: 'not certified', inconclusive: 'the certification is inconclusive' }[verdict]}`;
 }
 
-function coverage({
+export function coveredFields({
   covered,
   shutdownSeconds: seconds,
   controls,
@@ -88,43 +85,10 @@ export function formatCertificate(certificate: Certificate, stream: NodeJS.Write
     evidence,
     styles[status],
   ]);
-  const facts = coverage(certificate).map(([name, text]): Row => [name, text, 'dim']);
-  const head = painter(stream)('bold', `${marks[certificate.verdict]} ${asText(title(certificate))}`);
+  const facts = coveredFields(certificate).map(([name, text]): Row => [name, text, 'dim']);
+  const head = painter(stream)('bold', `${marks[certificate.verdict]} ${asText(certificateTitle(certificate))}`);
   const reasons = certificate.reasons.map((reason): Row => ['Refused', reason, 'red']);
   return [head, ...labelled(reasons, stream), '', ...labelled(rules, stream), '', ...labelled(facts, stream), ''].join(
     '\n',
   );
-}
-
-function certificateHtml(certificate: Certificate): string {
-  const { verdict, issuedAt, rules, images, manifestsHash, versions, settings } = certificate;
-  const rows = rules.map(({ id, status, asks, evidence }) => [
-    html`<code>${id}</code>`,
-    badge(verdicts[status], status),
-    asks,
-    evidence,
-  ]);
-  return page(title(certificate), [
-    banner(verdict, title(certificate), html`Issued ${issuedAt}. Each run is in <a href="report.html">the report</a>.`),
-    certificate.reasons.length > 0 &&
-      card(
-        'Why it was refused',
-        certificate.reasons.map((reason) => html`<p>${reason}</p>`),
-      ),
-    card('The standard', table(['Rule', 'Status', 'Asks', 'Evidence'], rows)),
-    card('What was covered', fields([...coverage(certificate), ['Repeats', settings.repeat]])),
-    card(
-      'What was tested',
-      fields([
-        ...images.map(({ name, digest }): [string, string] => [name, digest]),
-        ['Manifests', manifestsHash],
-        ['Versions', `no502 ${versions.no502}, Node ${versions.node}, Kubernetes ${versions.kubernetes.join(', ')}`],
-      ]),
-    ),
-  ]);
-}
-
-export async function writeCertificate(folder: string, certificate: Certificate): Promise<void> {
-  await save('--out', join(folder, 'certificate.json'), toJson(certificate));
-  await save('--out', join(folder, 'certificate.html'), certificateHtml(certificate));
 }

@@ -1,7 +1,9 @@
 import * as fc from 'fast-check';
 import { marked } from 'marked';
 import { expect, test } from 'vitest';
+import { lagging } from '../result/testing/story.ts';
 import { toMarkdown } from './markdown.ts';
+import { certificate } from './testing/certificate.ts';
 import { failing, markup, passing, runOf } from './testing/runs.ts';
 
 const rendered = (text) => marked.parse(toMarkdown(runOf(failing({ name: text, text })).result, [`no502 ${text}`]));
@@ -12,7 +14,11 @@ test('failures come first, with their fix as YAML, and a pass says what it cover
   expect(text.match(/^#.*/gm)).toEqual([
     '## ✗ 2 scenarios: 1 fail, 1 pass',
     '### ✗ web failed: 90 of 1,350 requests failed, 0 SIGKILLs',
-    '### ✓ api passed: 0 of 1,263 requests failed, 0 SIGKILLs, drain not tested',
+  ]);
+  expect(text.match(/(?<=<summary>).*(?=<.summary>)/g)).toEqual([
+    'Pods and notes',
+    expect.stringMatching(/^✓ api passed/),
+    'Repeat it',
   ]);
   expect(text).toContain('```yaml\nlifecycle: { preStop: { sleep: { seconds: 10 } } }\n```');
   expect(text).toContain('**Covered:** GET /web at 20 a second');
@@ -56,5 +62,27 @@ test("a user's text is shown as it is, and adds no element", async () => {
 test('a command of several lines cannot leave its block', () => {
   const command = "no502 verify --body '\n```\n# a'";
   const blocks = marked.lexer(toMarkdown(runOf(passing()).result, [command]));
-  expect(blocks.findLast(({ type }) => type !== 'space')).toMatchObject({ type: 'code', text: command });
+  expect(blocks.findLast(({ type }) => type === 'code')).toMatchObject({ type: 'code', text: command });
+});
+
+test("lint's notes are counted", () => {
+  const notes = ['lint K8S-1: one', 'lint K8S-2: two'].map((text) => ({ kind: 'note', at: 0, text }));
+  const text = toMarkdown(runOf([...failing(), ...notes]).result, []);
+  expect(text).toContain('has 2 findings');
+  expect(text).not.toContain('K8S-1');
+});
+
+test('300 scenarios fit a comment on GitHub, with the failure in full and no fold left open', () => {
+  const { result } = runOf(passing(), failing({ name: 'last' }));
+  const [pass, fail] = result.scenarios;
+  const text = toMarkdown({ ...result, scenarios: [...Array(299).fill(pass), fail] }, []);
+  expect(text.length).toBeLessThan(65_536);
+  expect(text).toMatch(/^<!-- no502 -->\n[^]*And 200 more[^]*### ✗ last failed[^]*```yaml[^]*It is in report.html.\n$/);
+  expect(text.match(/<details>/g)).toHaveLength(text.match(/<.details>/g).length);
+});
+
+test("a certification opens with the certificate's verdict, and its control has no fix", () => {
+  const text = toMarkdown(runOf(lagging({ expect: 'routing-lag' }).entries()).result, [], certificate);
+  expect(text).toMatch(/^<!-- no502 -->\n\n## ✗ web: not certified\n\n- R-1 failed.[^]*meant to fail/);
+  expect(text).not.toContain('**Fix:**');
 });

@@ -88,3 +88,7 @@ export const tightest = (pods: PodResult[], most: number): PodResult[] =>
           (one, other) => +other.killed - +one.killed || (one.headroomSeconds ?? 0) - (other.headroomSeconds ?? 0),
         )
         .slice(0, most);
+
+/** Said of a scenario that expects a failure, and got it. */
+export const controlText =
+  'This scenario is meant to fail, to show that no502 sees such a failure here. There is nothing to fix.';

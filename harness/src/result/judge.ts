@@ -15,7 +15,7 @@ export const judge = (timeline: Timeline): ScenarioResult => resultOfFindings(fi
 /** The same for all the timelines of a run, so that a workload is not blamed for the errors of one that it calls. */
 export const judgeAll = (timelines: Timeline[]): ScenarioResult[] => findingsOfAll(timelines).map(resultOfFindings);
 
-function resultOfFindings(findings: Findings): ScenarioResult {
+export function resultOfFindings(findings: Findings): ScenarioResult {
   const { timeline, shutdowns, decision, firstFaultAt } = findings;
   const diagnosed = diagnose(findings).map(({ id, evidence, fix }) => ({ id, evidence, fix }));
   const { verdict, causes } = againstExpectation({ verdict: decision.verdict, causes: diagnosed }, findings);

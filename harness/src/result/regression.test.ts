@@ -4,8 +4,8 @@ import { failing, inconclusive, passing, runOf } from '../report/testing/runs.ts
 import { compare, sampleOf } from './regression.ts';
 
 function against(current, ...others) {
-  const { result, timelines } = runOf(current, ...others);
-  const [sample, ...samples] = timelines.map((timeline, index) => sampleOf(result.scenarios[index], timeline));
+  const { result, findings } = runOf(current, ...others);
+  const [sample, ...samples] = findings.map(sampleOf);
   return compare(result.scenarios[0], sample, samples.filter(Boolean));
 }
 
@@ -49,7 +49,9 @@ test("jitter and the kubelet's rounding never fail a run", async () => {
   const run = fc.array(fc.nat(450), { minLength: 1, maxLength: 4 });
   await fc.assert(
     fc.property(fc.nat(8000), fc.boolean(), fc.array(run, { minLength: 2, maxLength: 5 }), (usualMs, logged, runs) => {
-      const entries = runs.map((jitter, day) => passing({ day, logged, drainsMs: jitter.map((ms) => usualMs + ms) }));
+      const entries = runs.map((jitter, index) =>
+        passing({ day: 20 - index, logged, drainsMs: jitter.map((ms) => usualMs + ms) }),
+      );
       expect(against(...entries).result).toMatchObject({
         verdict: 'pass',
         notes: expect.arrayContaining([expect.stringMatching(/^No regression/)]),
@@ -71,6 +73,7 @@ test.each([
   ['an inconclusive run', draining(9000, today), inconclusive()],
   ['a run that failed', draining(9000, today), failing()],
   ['pods that were killed on purpose', draining(9000, today), passing({ killedOnPurpose: true })],
+  ['a run that came later', draining(9000), passing(today)],
   ['itself', passing(), passing()],
   ['a run, when its own pods were killed on purpose', draining(9000, { ...today, killedOnPurpose: true }), passing()],
 ])('nothing is compared with %s', (_, current, earlier) => {

@@ -1,10 +1,10 @@
 import { formatSeconds } from '../support/duration.ts';
 import { median } from '../support/numbers.ts';
 import { plural } from '../support/text.ts';
-import type { Timeline } from '../timeline/timeline.ts';
+import type { Findings } from '../diagnosis/cause.ts';
 import { rootFirst } from '../diagnosis/index.ts';
 import type { Cause, ScenarioResult, Verdict } from './result.ts';
-import { isGraceful, shutdownsOf } from '../analysis/shutdowns.ts';
+import { isGraceful } from '../analysis/shutdowns.ts';
 
 /** `worse` is the direction in which a measure regresses. */
 export const measures = {
@@ -35,6 +35,7 @@ export interface Trend {
   earlier: Sample[];
   /** The medians past which the current run regresses. Absent when no earlier run passed. */
   limits?: Record<Measure, number>;
+  conclusion: string;
 }
 
 /** The kubelet gives exit times to the second. */
@@ -51,28 +52,39 @@ function readingsOf(measure: Measure, eachMs: number[], errorMs: number): Readin
 }
 
 /** Undefined for an inconclusive run, and for one in which no pod that had served was left to shut down by itself. */
-export function sampleOf({ name, verdict }: ScenarioResult, timeline: Timeline): Sample | undefined {
-  const shutdowns = shutdownsOf(timeline).filter((shutdown) => isGraceful(shutdown) && shutdown.main.exit);
-  if (verdict === 'inconclusive' || shutdowns.length === 0) return undefined;
+export function sampleOf({ timeline, decision: { verdict }, shutdowns: all }: Findings): Sample | undefined {
+  const [run, shutdowns] = [timeline.last('run'), all.filter((shutdown) => isGraceful(shutdown) && shutdown.main.exit)];
+  if (!run || verdict === 'inconclusive' || shutdowns.length === 0) return undefined;
   const observed = shutdowns.some(({ duration }) => duration.source === 'observed');
   const durations = shutdowns.map(({ duration }) => duration.ms ?? 0);
   const headrooms = shutdowns.map(({ deadline, exitAt }) => Math.max(0, deadline - exitAt));
   return {
-    name,
+    name: run.name,
+    startedAt: run.startedAt,
     verdict,
-    startedAt: timeline.last('run')!.startedAt,
     shutdown: readingsOf('shutdown', durations, observed ? kubeletErrorMs : 0),
     headroom: readingsOf('headroom', headrooms, kubeletErrorMs),
   };
 }
 
-function boundsOf(measure: Measure, current: Sample, baseline: Sample[]): { usualMs: number; limitMs: number } {
+type Identity = Pick<Sample, 'name' | 'startedAt'>;
+
+/** A folder of runs may also hold later ones, the current one, and those of other scenarios. */
+export const isEarlierRun = (other: Identity, current: Identity): boolean =>
+  other.name === current.name && other.startedAt < current.startedAt;
+
+function weigh(measure: Measure, current: Sample, baseline: Sample[]) {
   const usual = (of: Measure): number => median(baseline.map((sample) => sample[of].medianMs));
   const usualMs = usual(measure);
   const scatterMs = median(baseline.flatMap((sample) => sample[measure].eachMs.map((ms) => Math.abs(ms - usualMs))));
   const errorMs = current[measure].errorMs + Math.max(...baseline.map((sample) => sample[measure].errorMs));
   const noiseMs = Math.max(drainNoise.ms, drainNoise.share * usual('shutdown'), deviations * scatterMs);
-  return { usualMs, limitMs: usualMs + measures[measure].worse * (errorMs + noiseMs) };
+  const [{ label, worse }, { medianMs }, toleranceMs] = [measures[measure], current[measure], errorMs + noiseMs];
+  return {
+    limitMs: usualMs + worse * toleranceMs,
+    regressed: (medianMs - usualMs) * worse > toleranceMs,
+    text: `${label} went from ${formatSeconds(usualMs)} to ${formatSeconds(medianMs)}, with a tolerance of ${formatSeconds(toleranceMs)}.`,
+  };
 }
 
 export interface Comparison {
@@ -88,40 +100,32 @@ export function compare(result: ScenarioResult, current: Sample | undefined, oth
     return { result: noted(`Nothing was compared: ${why}.`) };
   }
   const earlier = others
-    // A folder of runs may hold this one too, or a copy of it.
-    .filter((other) => other.name === current.name && JSON.stringify(other) !== JSON.stringify(current))
+    .filter((other) => isEarlierRun(other, current))
     .toSorted((one, other) => one.startedAt.localeCompare(other.startedAt));
   // A run that failed by cutting its requests stopped sooner than a sound one can, so it is no yardstick.
   const baseline = earlier.filter(({ verdict }) => verdict === 'pass').slice(-baselineRuns);
-  if (baseline.length === 0) {
-    return {
-      result: noted(
-        `Nothing was compared: no other run of "${result.name}" passed with a pod that shut down by itself.`,
-      ),
-      trend: earlier.length > 0 ? { current, earlier } : undefined,
-    };
+  const latest = baseline.at(-1);
+  if (!latest) {
+    const conclusion = `Nothing was compared: no earlier run of "${result.name}" passed with a pod that shut down by itself.`;
+    return { result: noted(conclusion), trend: earlier.length > 0 ? { current, earlier, conclusion } : undefined };
   }
 
-  const [shutdown, headroom] = (['shutdown', 'headroom'] as const).map((measure) => {
-    const { usualMs, limitMs } = boundsOf(measure, current, baseline);
-    const { label, worse } = measures[measure];
-    const { medianMs } = current[measure];
-    const text = `${label} went from ${formatSeconds(usualMs)} to ${formatSeconds(medianMs)}, with a tolerance of ${formatSeconds(Math.abs(limitMs - usualMs))}.`;
-    return { limitMs, text, regressed: (medianMs - limitMs) * worse > 0 };
-  });
-  const trend = { current, earlier, limits: { shutdown: shutdown!.limitMs, headroom: headroom!.limitMs } };
+  const [shutdown, headroom] = [weigh('shutdown', current, baseline), weigh('headroom', current, baseline)];
+  const trend = { current, earlier, limits: { shutdown: shutdown.limitMs, headroom: headroom.limitMs } };
   const lead = `The median pod, against ${plural(baseline.length, 'run')} that passed:`;
-  const regressions = [shutdown!, headroom!].filter(({ regressed }) => regressed);
-  if (regressions.length === 0)
-    return { result: noted(`No regression. ${lead} ${shutdown!.text} ${headroom!.text}`), trend };
+  const regressions = [shutdown, headroom].filter(({ regressed }) => regressed);
+  if (regressions.length === 0) {
+    const conclusion = `No regression. ${lead} ${shutdown.text} ${headroom.text}`;
+    return { result: noted(conclusion), trend: { ...trend, conclusion } };
+  }
 
   const cause: Cause = {
     id: 'regression',
     evidence: [lead, ...regressions.map(({ text }) => text)].join(' '),
-    fix: `Look at what changed in the shutdown, the hook or the grace period since the run of ${baseline.at(-1)!.startedAt.slice(0, 10)}. If it is meant, compare with later runs only.`,
+    fix: `Look at what changed in the shutdown, the hook or the grace period since the run of ${latest.startedAt.slice(0, 10)}. If it is meant, compare with later runs only.`,
   };
   return {
     result: { ...result, verdict: 'fail', causes: rootFirst([...result.causes, cause]) },
-    trend: { ...trend, current: { ...current, verdict: 'fail' } },
+    trend: { ...trend, current: { ...current, verdict: 'fail' }, conclusion: `A regression. ${cause.evidence}` },
   };
 }

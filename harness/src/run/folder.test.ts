@@ -2,6 +2,7 @@ import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
+import { findingsOf } from '../diagnosis/index.ts';
 import { folderWith } from '../manifests/testing/folder.ts';
 import { writeReports } from '../report/files.ts';
 import { judge } from '../result/judge.ts';
@@ -17,8 +18,8 @@ async function afterRun(name) {
   const folder = folderWith(usersFiles);
   const timeline = new Timeline(recordedEntries(name));
   writeFileSync(join(folder, 'timeline-001-web.jsonl'), textOf(recordingOf(name)));
-  await writeReports(folder, resultOf([judge(timeline)]), [timeline]);
-  expect(readdirSync(folder)).toHaveLength(9);
+  await writeReports(folder, resultOf([judge(timeline)]), [findingsOf(timeline)]);
+  expect(readdirSync(folder)).toHaveLength(10);
   return folder;
 }
 
@@ -36,7 +37,7 @@ test('a run that is refused leaves no earlier verdict, and a dry run touches not
       reject: false,
     });
   await verify('--dry-run');
-  expect(readdirSync(folder)).toHaveLength(9);
+  expect(readdirSync(folder)).toHaveLength(10);
   expect((await verify()).exitCode).toBe(2);
   expect(readdirSync(folder)).toEqual(Object.keys(usersFiles));
 });

@@ -17,6 +17,7 @@ const ownFiles: Record<string, RegExp> = {
   'certificate.json': new RegExp(`^\\{\\s*"verdict": "${verdict}",\\s*"(reasons|workloads)"`),
   'junit.xml': /<testsuites name="no502"/,
   'summary.md': /^(<!-- no502 -->|### [✓✗?] .*SIGKILL)/,
+  'trend.json': /^\{"trendFormat":/,
   'metrics.prom': /^# HELP no502_/,
   '{report,certificate}.html': page,
 };

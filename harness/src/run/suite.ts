@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
-import { judgeAll } from '../result/judge.ts';
+import { findingsOfAll } from '../diagnosis/index.ts';
+import { resultOfFindings } from '../result/judge.ts';
 import { resultOf, type Result } from '../result/result.ts';
 import { writeReports } from '../report/files.ts';
 import { parseScenario } from '../scenario/parse.ts';
@@ -106,17 +107,23 @@ export async function recordStored<Each extends Stored>(
 }
 
 export async function conclude(timelines: Timeline[], folder: string): Promise<Run> {
-  const result = resultOf(judgeAll(timelines));
-  return { result, folder, timelines, unwritten: await writeReports(folder, result, timelines) };
+  const findings = findingsOfAll(timelines);
+  const result = resultOf(findings.map(resultOfFindings));
+  return { result, folder, timelines, unwritten: await writeReports(folder, result, findings) };
+}
+
+export async function runPrepared(...given: Parameters<typeof recordPrepared>): Promise<Run> {
+  const { timelines, folder } = await recordPrepared(...given);
+  return conclude(timelines, folder);
 }
 
 /** `more` says that the pool goes on to other runs. */
-export async function runPrepared(
+export async function recordPrepared(
   preparedScenarios: PreparedScenario[],
   clusters: ClusterPool,
   options: RunOptions,
   more = false,
-): Promise<Run> {
+): Promise<Pick<Run, 'timelines' | 'folder'>> {
   const folder = makeRunFolder(
     options.out,
     preparedScenarios.length === 1 ? preparedScenarios[0]!.name : `${preparedScenarios.length}-scenarios`,
@@ -135,5 +142,5 @@ export async function runPrepared(
       (recorded, report) => recordScenario(prepared, clusters, recorded, { report, alone }),
     ),
   );
-  return conclude(timelines.flat(), folder);
+  return { timelines: timelines.flat(), folder };
 }

@@ -1,4 +1,5 @@
 import { closeSync, createReadStream, openSync, writeFileSync } from 'node:fs';
+import { LineSplitter } from '../../wire/lines.ts';
 import { InputError, messageOf } from '../support/errors.ts';
 import { format, type Entry, type EntryKinds, type Kind } from './entries.ts';
 import { fromFormat1 } from './migrate.ts';
@@ -23,30 +24,39 @@ export function storeAsRecorded(recording: Recording, path: string): Disposable 
   return stack;
 }
 
-/** Reads a stored timeline. A last line with no end is what a kill or a full disk leaves, and is dropped. */
 export async function readTimeline(path: string): Promise<Timeline> {
   const timeline = new Timeline();
-  const parse = entryParser();
-  let number = 0;
-  let rest = '';
-  const take = (line: string): void => {
-    number++;
-    if (line.trim() === '') return;
-    try {
-      timeline.add(parse(line));
-    } catch (error) {
-      throw new InputError(`${path}:${number}: ${messageOf(error)}`);
-    }
-  };
-  const decoder = new TextDecoder();
-  for await (const chunk of createReadStream(path)) {
-    const lines = (rest + decoder.decode(chunk as Buffer, { stream: true })).split('\n');
-    rest = lines.pop()!;
-    lines.forEach(take);
-  }
-  if (isWhole(rest)) take(rest);
-  if (!timeline.last('run')) throw new InputError(`${path}:1: this is not a no502 timeline: it is empty.`);
+  for await (const entries of entriesIn(path)) for (const entry of entries) timeline.add(entry);
+  if (!timeline.last('run')) throw emptyTimeline(path);
   return timeline;
+}
+
+/** Reads no further into a timeline than its first entry, which says what run it is. */
+export async function readRunEntry(path: string): Promise<Entry<'run'>> {
+  for await (const [entry] of entriesIn(path)) if (entry?.kind === 'run') return entry;
+  throw emptyTimeline(path);
+}
+
+const emptyTimeline = (path: string): InputError =>
+  new InputError(`${path}:1: this is not a no502 timeline: it is empty.`);
+
+/** A file's entries, in batches. A last line with no end is what a kill or a full disk leaves, and is dropped. */
+async function* entriesIn(path: string): AsyncGenerator<Iterable<Entry>> {
+  const [parse, decoder, splitter] = [entryParser(), new TextDecoder(), new LineSplitter()];
+  let number = 0;
+  function* parseAll(lines: string[]): Generator<Entry> {
+    for (const line of lines) {
+      number++;
+      try {
+        if (line.trim() !== '') yield parse(line);
+      } catch (error) {
+        throw new InputError(`${path}:${number}: ${messageOf(error)}`);
+      }
+    }
+  }
+  for await (const chunk of createReadStream(path))
+    yield parseAll(splitter.push(decoder.decode(chunk as Buffer, { stream: true })));
+  if (isWhole(splitter.rest)) yield parseAll([splitter.rest]);
 }
 
 function isWhole(line: string): boolean {

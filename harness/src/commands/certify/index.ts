@@ -1,19 +1,19 @@
 import { hash } from 'node:crypto';
-import { join } from 'node:path';
+import { findingsOfAll } from '../../diagnosis/index.ts';
 import { answerRules, type ManifestEvidence } from '../../result/certificate/index.ts';
 import { rulingOn } from '../../result/certificate/ruling.ts';
-import type { Result, ScenarioResult } from '../../result/result.ts';
+import { resultOfFindings } from '../../result/judge.ts';
+import { resultOf, type Result, type ScenarioResult } from '../../result/result.ts';
 import { annotationsOf } from '../../lint/annotations.ts';
 import { lint } from '../../lint/index.ts';
-import { writeCertificate, type Certificate } from '../../report/certificate.ts';
-import { sum } from '../../support/numbers.ts';
+import type { Certificate } from '../../report/certificate.ts';
+import { writeCertificate, writeReports } from '../../report/files.ts';
+import { percentile, sum } from '../../support/numbers.ts';
 import { version } from '../../support/package.ts';
-import { save } from '../../support/save.ts';
-import { toJson } from '../../support/text.ts';
 import type { Timeline } from '../../timeline/timeline.ts';
 import type { ClusterPool } from '../../run/cluster-pool.ts';
 import type { PreparedScenario } from '../../run/prepared.ts';
-import { prepareAll, runPrepared, type Run, type RunOptions } from '../../run/suite.ts';
+import { prepareAll, recordPrepared, type Run, type RunOptions } from '../../run/suite.ts';
 import { controls, imageRelease, isCovered, onRelease, trialsOf } from './plan.ts';
 
 export type Certification = Run & { result: Result & { certificate: Certificate } };
@@ -44,12 +44,11 @@ export async function certify(
   for (const { workloads } of proofs) workloads[0].notes = [];
   // Two runs at once on one live workload would disturb each other.
   const jobs = preparedScenarios.some(({ scenario }) => scenario.target.live) ? 1 : (options.jobs ?? 3);
-  const run = await runPrepared([...trials, ...others, ...proofs], clusters, { ...options, jobs });
+  const run = await recordPrepared([...trials, ...others, ...proofs], clusters, { ...options, jobs });
 
-  const [results, ofControls] = [
-    run.result.scenarios.slice(0, -proofs.length),
-    run.result.scenarios.slice(-proofs.length),
-  ];
+  const findings = findingsOfAll(run.timelines);
+  const scenarios = findings.map(resultOfFindings);
+  const [results, ofControls] = [scenarios.slice(0, -proofs.length), scenarios.slice(-proofs.length)];
   const timelines = run.timelines.slice(0, results.length);
   const seen = {
     saw502: ofControls.some(({ requests }) => (requests.byStatus[502] ?? 0) > 0),
@@ -63,10 +62,10 @@ export async function certify(
   const details = particulars(preparedScenarios, trials, results, timelines);
   const { verdict, reasons } = rulingOn({ results, rules, controls: seen, drain: details.covered.drain });
   const certificate = { verdict, reasons, ...details, controls: seen, rules };
-  const result = { ...run.result, verdict, certificate } as const;
+  const result = { ...resultOf(scenarios), verdict, certificate } as const;
   await writeCertificate(run.folder, certificate);
-  await save('--out', join(run.folder, 'result.json'), toJson(result));
-  return { ...run, result };
+  const link = { ...certificate, href: 'certificate.html' };
+  return { ...run, result, unwritten: await writeReports(run.folder, result, findings, { certificate: link }) };
 }
 
 function manifestEvidence(preparedScenarios: PreparedScenario[]): ManifestEvidence {
@@ -97,11 +96,12 @@ function particulars(
   const hasLedger = results.some(({ ledger }) => ledger);
   const untested = new Map(ofTrials.flatMap((coverage) => coverage.untested).map((each) => [each.text, each]));
   const pods = results.flatMap((result) => result.pods).filter(({ version }) => version !== 'old');
-  const durations = pods
-    .filter(({ killed }) => !killed)
-    .flatMap(({ shutdownSeconds }) => shutdownSeconds ?? [])
-    .toSorted((one, other) => one - other);
-  const percentile = (share: number): number => durations[Math.ceil(durations.length * share) - 1]!;
+  const durations = pods.filter(({ killed }) => !killed).flatMap(({ shutdownSeconds }) => shutdownSeconds ?? []);
+  const secondsAt = (share: number): number =>
+    percentile(
+      durations.map((seconds) => [seconds, 1]),
+      share,
+    ) ?? 0;
   const faults = Map.groupBy(
     timelines.flatMap((timeline) => timeline.all('fault').filter(({ elsewhere }) => !elsewhere)),
     ({ name }) => name,
@@ -155,7 +155,7 @@ function particulars(
     },
     shutdownSeconds:
       durations.length > 0
-        ? { p50: percentile(0.5), p95: percentile(0.95), p99: percentile(0.99), max: percentile(1) }
+        ? { p50: secondsAt(0.5), p95: secondsAt(0.95), p99: secondsAt(0.99), max: secondsAt(1) }
         : null,
   };
 }

@@ -1,14 +1,15 @@
 import type { ScenarioResult } from '../../result/result.ts';
 import { formatCount } from '../../support/text.ts';
 import type { Timeline } from '../../timeline/timeline.ts';
-import { coverageText } from '../summary.ts';
+import { briefNotes, coverageText } from '../summary.ts';
 import { card, fields } from './parts.ts';
 import { html, type Html } from './template.ts';
 
 /** The command that repeats the run, and what it ran on. */
 export function aboutCard(result: ScenarioResult, timeline: Timeline): Html {
   const [run, cluster] = [timeline.last('run'), timeline.last('cluster')];
-  const { verdict, requests, coverage, notes } = result;
+  const { verdict, requests, coverage } = result;
+  const notes = briefNotes(result);
   const outcomes = Object.entries(requests.byStatus).map(([outcome, count]) => `${formatCount(count)} × ${outcome}`);
   return card(
     'This run',

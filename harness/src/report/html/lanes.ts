@@ -1,36 +1,39 @@
-import type { Blames } from '../../diagnosis/blame.ts';
 import type { Facts, Failed, Span } from '../../analysis/facts.ts';
+import { lagEndsAt, routedUntil } from '../../analysis/lag.ts';
 import { summarize } from '../../analysis/requests.ts';
-import { isKill, type Shutdown } from '../../analysis/shutdowns.ts';
+import { isKill, type Ending, type Shutdown } from '../../analysis/shutdowns.ts';
 import type { Pod } from '../../timeline/pods.ts';
-import type { Lane, Phase } from './data.ts';
-
-const spanOf = (from: number, to: number): Span | undefined =>
-  to > from ? { from: Math.round(from), to: Math.round(to) } : undefined;
+import type { Lane, Track } from './data.ts';
+import type { FailureGroup } from './failure-groups.ts';
+import { phasesBetween, runningPhases, spanOf, stoppingPhases } from './phases.ts';
 
 /** A lane for each pod. All lanes together have about `mostBursts` bursts of failures at most. */
-export function lanesOf(facts: Facts, blames: Blames, mostBursts: number): Lane[] {
-  const { timeline, settings } = facts;
+export function lanesOf(facts: Facts, groups: FailureGroup[], mostBursts: number): Lane[] {
+  const { timeline } = facts;
   const pods = timeline.pods.all();
-  // A request that found no pod belongs on no lane.
-  const { 'no-capacity': _, ...others } = blames;
-  const ownBlames = Object.values(others);
+  const groupsByPod = Map.groupBy(groups, ({ pod }) => pod);
   return pods.map((pod) => {
     const shutdown = facts.shutdownOf(pod.id);
     const endsAt = shutdown?.exitAt ?? pod.goneAt ?? timeline.endsAt;
-    const { listedAt = Infinity, delistedAt = -Infinity } = pod;
-    const routedUntil = Math.min(timeline.endsAt, delistedAt >= listedAt ? delistedAt + settings.lagMs : Infinity);
-    const routed = spanOf(listedAt, routedUntil);
+    const routed = routedSpan(pod, shutdown, facts);
     const failures = burstsOf(
-      ownBlames.flatMap(({ byPod }) => byPod.get(pod) ?? []),
+      groupsByPod.get(pod)?.flatMap((group) => group.failures) ?? [],
       Math.max(2, mostBursts / pods.length),
     );
+    const containers = shutdown?.endings.map((ending) => containerTrack(shutdown, ending, facts)) ?? [];
+    // A lone container is drawn on its pod's own lane.
+    const lone = containers.length === 1 ? containers.pop() : undefined;
+    const stopping = lone?.phases ?? phasesBetween([['stopping', shutdown?.deletedAt ?? endsAt]], endsAt);
+    const crashes = pod.crashes.map((crash) => exitMark(crash.container, { ...crash, at: crash.finishedAt + 500 }));
     return {
       name: pod.state.name,
+      version: pod.state.version,
       from: pod.createdAt,
       to: Math.round(Math.max(endsAt, routed?.to ?? 0, failures.at(-1)?.to ?? 0)),
-      phases: [...runningPhases(pod, shutdown?.deletedAt ?? endsAt), ...(shutdown ? stoppingPhases(shutdown) : [])],
-      exits: exitsOf(pod, shutdown),
+      phases: [...runningPhases(pod, shutdown?.deletedAt ?? endsAt), ...stopping],
+      signalAt: lone?.signalAt,
+      exits: [...crashes, ...(lone?.exits ?? [])],
+      containers,
       deadline: shutdown?.deadline,
       routed,
       gap: routed && shutdown && spanOf(shutdown.stoppedAt ?? shutdown.exitAt, routed.to),
@@ -39,48 +42,45 @@ export function lanesOf(facts: Facts, blames: Blames, mostBursts: number): Lane[
   });
 }
 
-function phasesBetween(starts: [Phase['phase'], number][], endsAt: number): Phase[] {
-  return starts.flatMap(([phase, from], index) => {
-    const span = spanOf(from, Math.min(starts[index + 1]?.[1] ?? endsAt, endsAt));
-    return span ? { phase, ...span } : [];
-  });
+function routedSpan(
+  { listedAt, delistedAt = -Infinity }: Pod,
+  shutdown: Shutdown | undefined,
+  facts: Facts,
+): Span | undefined {
+  if (listedAt === undefined) return undefined;
+  // A pod also leaves the endpoints when it stops being ready, which may be long before its deletion.
+  const leftAt = delistedAt >= listedAt ? lagEndsAt('gateway', delistedAt, facts) : Infinity;
+  const until = shutdown && leftAt > shutdown.deletedAt ? routedUntil('gateway', shutdown, facts) : leftAt;
+  return spanOf(listedAt, Math.min(until, facts.timeline.endsAt));
 }
 
-function runningPhases({ readiness }: Pod, endsAt: number): Phase[] {
-  return phasesBetween(
-    readiness.map(({ ready, at }, index) => [ready ? 'ready' : index === 0 ? 'starting' : 'unready', at]),
-    endsAt,
-  );
+function containerTrack(shutdown: Shutdown, ending: Ending, facts: Facts): Track {
+  const { spec, exit, signalAt, signalKnown } = ending;
+  const wasSignalled = signalKnown && !shutdown.killedOnPurpose;
+  return {
+    name: spec.name,
+    phases: stoppingPhases(shutdown, ending, exit?.at ?? shutdown.exitAt, facts),
+    signalAt: wasSignalled ? Math.round(Math.min(signalAt, exit?.at ?? Infinity)) : undefined,
+    exits: exit ? [exitMark(spec.name, exit)] : [],
+  };
 }
 
-export const stoppingPhases = ({ deletedAt, main, exitAt }: Shutdown): Phase[] =>
-  phasesBetween(
-    [
-      ['hook', deletedAt],
-      ['draining', main.signalAt],
-    ],
-    exitAt,
-  );
-
-function exitsOf({ crashes }: Pod, shutdown: Shutdown | undefined): Lane['exits'] {
-  const ending = shutdown?.endings.find(({ killed }) => killed) ?? shutdown?.main;
-  const last = ending?.exit ? [{ ...ending.exit, at: shutdown!.exitAt }] : [];
-  return [...crashes.map((crash) => ({ ...crash, at: crash.finishedAt + 500 })), ...last].map((exit) => ({
-    at: Math.round(exit.at),
-    text: `exit ${exit.code} (${exit.reason})`,
-    killed: isKill(exit),
-  }));
-}
+const exitMark = (container: string, exit: { at: number; code: number; reason: string }): Track['exits'][number] => ({
+  at: Math.round(exit.at),
+  text: `${container}: exit ${exit.code} (${exit.reason})`,
+  killed: isKill(exit),
+});
 
 function burstsOf(failures: Failed[], most: number): Lane['failures'] {
-  if (failures.length === 0) return [];
   failures.sort((one, other) => one.at - other.at);
-  const pauseMs = Math.max(500, (failures.at(-1)!.at - failures[0]!.at) / most);
-  const bursts: Failed[][] = [];
+  const pauseMs = Math.max(500, ((failures.at(-1)?.at ?? 0) - (failures[0]?.at ?? 0)) / most);
+  const bursts: (Span & { own: Failed[] })[] = [];
   for (const failure of failures) {
     const burst = bursts.at(-1);
-    if (burst && failure.at - burst.at(-1)!.at <= pauseMs) burst.push(failure);
-    else bursts.push([failure]);
+    if (burst && failure.at - burst.to <= pauseMs) {
+      burst.to = failure.at;
+      burst.own.push(failure);
+    } else bursts.push({ from: failure.at, to: failure.at, own: [failure] });
   }
-  return bursts.map((burst) => ({ from: burst[0]!.at, to: burst.at(-1)!.at, text: summarize(burst) }));
+  return bursts.map(({ own, ...span }) => ({ ...span, text: summarize(own) }));
 }

@@ -1,38 +1,50 @@
 import { stripVTControlCharacters } from 'node:util';
-import type { Blames } from '../../diagnosis/blame.ts';
 import type { Facts } from '../../analysis/facts.ts';
 import type { ScenarioResult } from '../../result/result.ts';
 import { plural } from '../../support/text.ts';
 import type { Pod } from '../../timeline/pods.ts';
 import { clock } from './clock.ts';
+import type { FailureGroup } from './failure-groups.ts';
 import { aside, card } from './parts.ts';
 import { html, type Content, type Html } from './template.ts';
 
 const most = { pods: 10, lines: 20, characters: 500 };
 
-/** The log's last lines among the last event of each kind, as a pod that never ran has only events. */
-function podLog({ state, specs, logs, events }: Pod, index: number): Html {
-  const latest = [...new Map(events.map((event) => [event.reason, event])).values()];
-  const lines = [
-    ...logs
-      .slice(-most.lines)
-      .map(({ at, container, line }) => ({ at, text: specs.length > 1 ? `${container}: ${line}` : line })),
-    ...latest.map(({ at, reason, message }) => ({ at, text: `(event) ${reason}: ${message}` })),
-  ]
-    .toSorted((one, other) => one.at - other.at)
-    .map(({ at, text }) => `${clock(at).padStart(9)}  ${stripVTControlCharacters(text).slice(0, most.characters)}`);
+function block(title: string, lines: { at: number; line: string }[]): Content {
+  const texts = lines.map(
+    ({ at, line }) => `${clock(at).padStart(9)}  ${stripVTControlCharacters(line).slice(0, most.characters)}`,
+  );
+  return (
+    lines.length > 0 &&
+    html`<h3>${title}</h3>
+      <pre>${texts.join('\n')}</pre>`
+  );
+}
+
+/** Each container's own last lines, and the last event of each kind, as a pod that never ran has only events. */
+function podLog({ state, logs, events, exits }: Pod, index: number): Html {
+  const codeOf = (container: string): number => exits.get(container)?.code ?? 0;
+  const containers = [...Map.groupBy(logs, ({ container }) => container)]
+    .sort(([one], [other]) => codeOf(other) - codeOf(one))
+    .map(([name, lines]) =>
+      block(`Container ${name}${codeOf(name) ? `, which exited with ${codeOf(name)}` : ''}`, lines.slice(-most.lines)),
+    );
+  const latest = [...new Map(events.map((event) => [event.reason, event])).values()]
+    .map(({ at, reason, message }) => ({ at, line: `${reason}: ${message}` }))
+    .sort((one, other) => one.at - other.at);
   return html`<details ${index < 3 && 'open'}>
     <summary>${state.name}</summary>
-    <pre>${lines.join('\n')}</pre>
+    ${containers}${block('Events', latest)}
   </details>`;
 }
 
-export function logsCard({ causes }: ScenarioResult, facts: Facts, blames: Blames): Content {
-  if (causes.length === 0) return undefined;
+export function logsCard({ verdict }: ScenarioResult, facts: Facts, failures: FailureGroup[]): Content {
+  if (verdict === 'pass') return undefined;
+  const met = new Set(failures.map(({ pod }) => pod));
   const isFailing = (pod: Pod): boolean =>
     pod.readyAt === undefined ||
     pod.crashes.length > 0 ||
-    Object.values(blames).some(({ byPod }) => byPod.has(pod)) ||
+    met.has(pod) ||
     (facts.shutdownOf(pod.id)?.endings.some(({ killed, hookFailure }) => killed || hookFailure) ?? false);
   const pods = facts.timeline.pods.all().filter((pod) => pod.logs.length + pod.events.length > 0 && isFailing(pod));
   if (pods.length === 0) return undefined;

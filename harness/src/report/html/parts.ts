@@ -25,7 +25,7 @@ export function table(columns: string[], rows: Content[][]): Html {
   const head = columns.map((column) => html`<th scope="col">${column}</th>`);
   const row = (cells: Content[]): Html =>
     html`<tr>
-      ${cells.map((cell) => html`<td>${cell}</td>`)}
+      ${cells.map((cell, index) => html`<td data-column="${columns[index]}">${cell}</td>`)}
     </tr>`;
   return html`<div class="scroll">
     <table>
@@ -53,3 +53,9 @@ export const fields = (pairs: [name: string, value: Content][]): Html =>
   </dl>`;
 
 export const aside = (text: Content): Html => html`<p class="muted">${text}</p>`;
+
+/** Marks of the stylesheet, each beside its meaning. */
+export const key = (pairs: [look: string, meaning: string][]): Html =>
+  html`<ul class="key">
+    ${pairs.map(([look, meaning]) => html`<li><i class="${look}"></i>${meaning}</li>`)}
+  </ul>`;

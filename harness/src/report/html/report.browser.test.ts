@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
 import { compare, sampleOf } from '../../result/regression.ts';
-import { useBrowser } from '../testing/browser.ts';
+import { overflowOf, useBrowser } from '../testing/browser.ts';
 import { failing, inconclusive, markup, passing, runOf } from '../testing/runs.ts';
 import { toHtml } from './report.ts';
 
 const openPage = useBrowser();
-const open = ({ result, timelines, trends }, options) => openPage(toHtml(result, timelines, trends), options);
+const open = ({ result, findings, trends }, options) => openPage(toHtml(result, findings, { trends }), options);
 
 /** Whether a canvas has a pixel of this colour of the stylesheet. */
 function isPainted(canvas, name) {
@@ -72,6 +72,38 @@ test('zooms by a drag, by its controls, and back', async () => {
   expect(await range()).toBe('1.5 s to 65 s');
 });
 
+test('the arrow keys go from fault to fault', async () => {
+  const page = await open(runOf(failing()));
+  const jumps = page.getByLabel('Zoom to a fault');
+  for (const [key, range] of [
+    ['ArrowDown', '4.5 s to 25 s'],
+    ['ArrowDown', '24.5 s to 45 s'],
+    ['ArrowUp', '4.5 s to 25 s'],
+  ]) {
+    await jumps.press(key);
+    expect(await page.locator('output').innerText()).toBe(range);
+  }
+});
+
+test('the names of faults that are close together, or at the edge, are written whole', async () => {
+  const faults = [5400, 64_900].map((at) => ({ kind: 'fault', at, name: 'eviction' }));
+  const page = await open(runOf([...failing({ drainsMs: [1000] }), ...faults]));
+  const surface = await page.locator('.surface').boundingBox();
+  const labels = await page.locator('.fault b').all();
+  const [first, second, last] = await Promise.all(labels.map((label) => label.boundingBox()));
+  expect(second.y).toBeGreaterThanOrEqual(first.y + first.height);
+  expect(last.x + last.width).toBeLessThanOrEqual(surface.x + surface.width);
+  for (const label of labels) expect(await label.evaluate((each) => each.scrollWidth <= each.clientWidth)).toBe(true);
+});
+
+test('print cuts no log line', async () => {
+  const line = { kind: 'log', at: 5500, pod: 'p0', container: 'app', line: 'x'.repeat(400) };
+  const page = await open(runOf([...failing(), line]), { viewport: { width: 720, height: 1000 } });
+  await page.emulateMedia({ media: 'print' });
+  expect(await page.locator('details pre').first().innerText()).toContain(line.line);
+  expect(await overflowOf(page)).toEqual([]);
+});
+
 test('many pods share lanes until a zoom leaves few', async () => {
   const page = await open(runOf(failing({ drainsMs: Array(40).fill(1000) })));
   expect(await page.locator('.lane .label').allInnerTexts()).toEqual(Array(3).fill('14 pods'));
@@ -94,6 +126,7 @@ test('several scenarios are listed with the worst first, and fit a phone', async
   expect(await page.locator('.badge').allInnerTexts()).toEqual(['✗ fail', '? inconclusive', '✓ pass']);
   expect(await page.locator('.surface').count()).toBe(3);
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+  expect(await overflowOf(page)).toEqual([]);
 });
 
 test.each([
@@ -109,11 +142,12 @@ test.each([
   expect(await page.locator('.lane').count()).toBe(lanes);
 });
 
-test('draws the trend with its limit', async () => {
+test('draws the trend with its limit and its conclusion', async () => {
   const runs = [1, 2, 3].map((day) => runOf(passing({ day, drainsMs: [day === 3 ? 8000 : 1000] })));
-  const samples = runs.map(({ result, timelines }) => sampleOf(result.scenarios[0], timelines[0]));
+  const samples = runs.map(({ findings }) => sampleOf(findings[0]));
   const { trend } = compare(runs[2].result.scenarios[0], samples[2], samples);
   const page = await open({ ...runs[2], trends: [trend] }, { deviceScaleFactor: 2 });
+  expect(await page.locator('.conclusion').innerText()).toMatch(/^A regression.*from 1 s to 8 s/);
   expect(await page.locator('figcaption').allInnerTexts()).toEqual(['Shutdown time', 'Headroom']);
   for (const canvas of await page.locator('.trend canvas').all()) {
     expect(await Promise.all(['--line-0', '--fail'].map((name) => canvas.evaluate(isPainted, name)))).toEqual([

@@ -9,7 +9,7 @@ test.each([
   [10, 6500],
 ])('in %d steps of %d ms, every request is counted', (mostSteps, stepMs) => {
   const timeline = new Timeline(failing());
-  const traffic = trafficOf(timeline, timeline.all('failed'), mostSteps);
+  const traffic = trafficOf(timeline, [{ route: 'gateway', failures: timeline.all('failed') }], mostSteps);
   expect(traffic.stepMs).toBe(stepMs);
   expect(traffic.routes.map(({ route, served, failed }) => [route, sum(served), sum(failed)])).toEqual([
     ['gateway', 630, 90],

@@ -1,8 +1,7 @@
 import { measures, type Measure, type Sample, type Trend } from '../../result/regression.ts';
-import { key } from './axis.ts';
 import { dateOf } from './clock.ts';
 import type { TrendData } from './data.ts';
-import { badge, card, table } from './parts.ts';
+import { badge, card, key, table } from './parts.ts';
 import { html, jsonScript, type Content, type Html } from './template.ts';
 import { formatSeconds } from '../../support/duration.ts';
 
@@ -25,9 +24,7 @@ function chart({ current, limits }: Trend, samples: Sample[], measure: Measure):
 /** Shutdown time and headroom over the earlier runs and this one. */
 export function trendCard(trend: Trend | undefined): Content {
   if (!trend) return undefined;
-  const samples = [...trend.earlier.slice(-mostRuns), trend.current].toSorted((one, other) =>
-    one.startedAt.localeCompare(other.startedAt),
-  );
+  const samples = [...trend.earlier.slice(-mostRuns), trend.current];
   const rows = samples
     .toReversed()
     .map((sample) => [
@@ -37,6 +34,7 @@ export function trendCard(trend: Trend | undefined): Content {
       ...[sample.shutdown, sample.headroom].flatMap(({ medianMs, worstMs }) => [medianMs, worstMs].map(formatSeconds)),
     ]);
   return card('Trend', [
+    html`<p class="conclusion">${trend.conclusion}</p>`,
     html`<div class="pair">${chart(trend, samples, 'shutdown')}${chart(trend, samples, 'headroom')}</div>`,
     key([
       ['line-0', 'median pod'],

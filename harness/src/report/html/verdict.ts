@@ -1,6 +1,6 @@
+import type { Facts } from '../../analysis/facts.ts';
 import type { Cause, ScenarioResult } from '../../result/result.ts';
-import type { Timeline } from '../../timeline/timeline.ts';
-import { coverageText, headline } from '../summary.ts';
+import { controlText, coverageText, headline } from '../summary.ts';
 import { fixBlocks } from '../fix.ts';
 import { clock, dateOf } from './clock.ts';
 import { banner, card } from './parts.ts';
@@ -29,23 +29,20 @@ const causeCard = ({ id, evidence, fix }: Cause, index: number): Html =>
   );
 
 /** The verdict, then each cause with its fix, or what a pass covered. */
-export function verdictCards(result: ScenarioResult, timeline: Timeline): Content {
+export function verdictCards(result: ScenarioResult, { timeline }: Facts): Content {
   const [run, workload] = [timeline.last('run'), timeline.last('workload')];
   const about = [
     workload && `${workload.type} ${workload.name}`,
     run && dateOf(run.startedAt),
     `took ${clock(Math.round(result.seconds.total) * 1000)}`,
   ];
-  return [
-    banner(result.verdict, headline(result), about.filter(Boolean).join(' · ')),
-    result.causes.map(causeCard),
-    result.verdict === 'pass' && finding('Covered', coverageText(result)),
-    result.verdict === 'pass' &&
-      result.causes.length === 0 &&
-      result.coverage.untested.length > 0 &&
-      card(
-        'Not tested',
-        result.coverage.untested.map(({ text }) => html`<p>${text}</p>`),
-      ),
-  ];
+  const head = banner(result.verdict, headline(result), about.filter(Boolean).join(' · '));
+  const { verdict, causes, coverage } = result;
+  if (verdict !== 'pass') return [head, causes.map(causeCard)];
+  if (causes.length > 0) {
+    const seen = causes.map(({ id, evidence }) => html`<p class="muted"><code>${id}</code> ${evidence}</p>`);
+    return [head, card('Control', [html`<p>${controlText}</p>`, seen])];
+  }
+  const untested = coverage.untested.map(({ text }) => html`<p>${text}</p>`);
+  return [head, finding('Covered', coverageText(result)), untested.length > 0 && card('Not tested', untested)];
 }

@@ -30,3 +30,17 @@ export function useBrowser() {
     return page;
   };
 }
+
+/** The text of each element that reaches past the side of the page, or has to be scrolled sideways. */
+export const overflowOf = (page) =>
+  page
+    .locator('td, dt, dd, pre, h1, p, .scroll')
+    .evaluateAll((all) =>
+      all
+        .filter(
+          (each) =>
+            each.scrollWidth > each.clientWidth + 1 ||
+            each.getBoundingClientRect().right > document.documentElement.clientWidth,
+        )
+        .map((each) => each.textContent.slice(0, 80)),
+    );

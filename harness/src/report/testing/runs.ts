@@ -1,5 +1,7 @@
-import { judge } from '../../result/judge.ts';
+import { findingsOfAll } from '../../diagnosis/index.ts';
+import { resultOfFindings } from '../../result/judge.ts';
 import { resultOf } from '../../result/result.ts';
+import { answered, lagging, story } from '../../result/testing/story.ts';
 import { Timeline } from '../../timeline/timeline.ts';
 
 /** Text that means something in HTML, XML, Markdown, Prometheus's format or a shell. */
@@ -104,7 +106,27 @@ export const inconclusive = (options) => entriesOf(options).slice(0, -1);
 /** A run with a scenario for each list of entries. */
 export function runOf(...scenarios) {
   const timelines = scenarios.map((entries) => new Timeline(entries));
-  return { timelines, result: resultOf(timelines.map(judge)) };
+  const findings = findingsOfAll(timelines);
+  return { timelines, findings, result: resultOf(findings.map(resultOfFindings)) };
 }
 
 export const jsonLines = (entries) => entries.map((entry) => `${JSON.stringify(entry)}\n`).join('');
+
+/** The two workloads of an application. While `api` is rolled and refuses requests, `front` passes its errors on. */
+export function callerAndDependency(day = 1) {
+  const named = (entries, name, calls) =>
+    entries.map((entry) => {
+      if (entry.kind === 'run')
+        return {
+          ...entry,
+          name,
+          application: `shop-${day}`,
+          startedAt: new Date(Date.UTC(2027, 0, day)).toISOString(),
+        };
+      return entry.kind === 'workload' ? { ...entry, name, calls } : entry;
+    });
+  const front = story()
+    .stop({ at: 20_000 })
+    .fail([200, 1500], { ...answered(502), pod: 'b' });
+  return { front: named(front.entries(), 'front', ['api']), api: named(lagging().entries(), 'api') };
+}

@@ -1,49 +1,32 @@
 import type { Span } from '../../../analysis/facts.ts';
 import { clock } from '../clock.ts';
 import type { AxisData } from '../data.ts';
-import { div, element, overlaps, pixelsOf, placed, type View } from './dom.ts';
-import { lanesRow } from './lanes.ts';
+import { div, element, type View } from './dom.ts';
+import { faultMarks } from './faults.ts';
 import { keepDrawn } from './plot.ts';
 import { followPointer } from './pointer.ts';
-import { latencyRow, routeRow, rulerRow } from './routes.ts';
-
-/** Marks closer together than this would hide what they mark. */
-const leastMarkPixels = 12;
-
-function marksOf({ faults, lanes, spansWithNoEndpoint }: AxisData, view: View): HTMLElement[] {
-  const shown = faults.filter((fault) => overlaps(fault, view));
-  const crowded = shown.length * leastMarkPixels > view.width;
-  const flags = shown.flatMap(({ name, ...span }) => {
-    const flag = placed(`fault ${span.from < view.from ? 'begun' : ''} ${crowded ? 'crowded' : ''}`, span, view);
-    if (pixelsOf(span.to - span.from, view) > 3 * leastMarkPixels) flag[0]?.append(element('b', {}, name));
-    return flag;
-  });
-  const gaps = crowded ? [] : [...lanes.map(({ gap }) => gap), ...spansWithNoEndpoint];
-  return [...gaps.flatMap((gap) => placed('band', gap, view)), ...flags];
-}
+import { rulerRow } from './routes.ts';
+import { sectionRow } from './section.ts';
 
 /** One time axis over the pods' lanes and the routes' charts, with the means to zoom it. */
 export function drawAxis(figure: HTMLElement, data: AxisData): void {
-  const { endsAt, opensAt, faults, lanes, routes, stepMs } = data;
-  const leastMs = 10 * stepMs;
+  const { endsAt, opensAt, faults, sections } = data;
+  const leastMs = 10 * Math.max(...sections.map(({ stepMs }) => stepMs));
   const opening = { from: opensAt, to: endsAt };
-  const rows = [
-    rulerRow(),
-    lanesRow(lanes),
-    ...routes.map((series) => routeRow(series, stepMs)),
-    ...(routes.length > 0 ? [latencyRow(data)] : []),
-  ];
+  const rows = [rulerRow(), ...sections.map(sectionRow)];
   const [marks, pointer] = [div('layer'), div('layer pointer')];
   const surface = div('surface', marks, ...rows.map((row) => row.element), pointer);
   const range = element('output');
   let view: View = { ...opening, width: 0 };
 
-  function zoom({ from, to }: Span): void {
+  /** `choice` is the option that the list of faults then shows. The arrow keys go on from there. */
+  function zoom({ from, to }: Span, choice = 0): void {
+    jumps.selectedIndex = choice;
     const length = Math.max(leastMs, Math.min(to - from, endsAt));
     const start = Math.max(0, Math.min((from + to - length) / 2, endsAt - length));
     view = { from: start, to: start + length, width: Math.max(1, marks.clientWidth) };
     range.value = `${clock(view.from)} to ${clock(view.to)}`;
-    marks.replaceChildren(...marksOf(data, view));
+    marks.replaceChildren(...faultMarks(faults, view));
     for (const row of rows) row.draw(view);
   }
 
@@ -55,13 +38,12 @@ export function drawAxis(figure: HTMLElement, data: AxisData): void {
   const jumps = element(
     'select',
     { ariaLabel: 'Zoom to a fault', hidden: faults.length === 0 },
-    element('option', { hidden: true }, 'Zoom to a fault'),
+    element('option', {}, 'Zoom to a fault'),
     ...faults.map(({ name, from }) => element('option', {}, `${name} at ${clock(from)}`)),
   );
   jumps.addEventListener('change', () => {
-    const { from, to } = faults[jumps.selectedIndex - 1]!;
-    zoom({ from: from - 500, to });
-    jumps.selectedIndex = 0;
+    const fault = faults[jumps.selectedIndex - 1];
+    zoom(fault ? { from: fault.from - 500, to: fault.to } : opening, jumps.selectedIndex);
   });
 
   const controls = div(
@@ -77,5 +59,5 @@ export function drawAxis(figure: HTMLElement, data: AxisData): void {
   figure.append(controls, surface);
   followPointer(surface, pointer, data, () => view, zoom);
   surface.addEventListener('dblclick', () => zoom(opening));
-  keepDrawn(figure, () => zoom(view));
+  keepDrawn(figure, () => zoom(view, jumps.selectedIndex));
 }

@@ -40,3 +40,9 @@ export function placed(className: string, span: Span | undefined, view: View, ti
 }
 
 export const instant = (at: number): Span => ({ from: at, to: at });
+
+/** About how wide a letter of a label is. */
+export const letterPixels = 6.5;
+
+/** Marks closer together than this would hide what they mark. */
+export const areCrowded = (count: number, view: View): boolean => count * 12 > view.width;

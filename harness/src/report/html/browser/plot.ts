@@ -10,7 +10,7 @@ export const colour = (name: string) => (): string =>
 /** The look of the stylesheet's `line-0` and on, which tells series apart without colour. */
 export const line = (index: number): uPlot.Series => ({
   stroke: colour(`line-${index}`),
-  dash: [[], [7, 3], [2, 3], [10, 3, 2, 3], [4, 6]][index]!.map((length) => length * devicePixelRatio),
+  dash: [[], [7, 3], [2, 3], [10, 3, 2, 3], [4, 6]][index]?.map((length) => length * devicePixelRatio),
   width: 1.5,
   points: { show: false },
 });

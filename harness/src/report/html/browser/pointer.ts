@@ -1,13 +1,16 @@
 import type { Span } from '../../../analysis/facts.ts';
 import { formatCount } from '../../../support/text.ts';
 import { clock } from '../clock.ts';
-import type { AxisData } from '../data.ts';
+import type { AxisData, Section } from '../data.ts';
 import { bucketsOf } from './buckets.ts';
 import { div, element, instant, pixelsOf, placed, type View } from './dom.ts';
 
 const leastDragPixels = 6;
 
-function readout({ routes, stepMs }: AxisData, at: number, view: View): HTMLElement {
+function readout({ faults }: AxisData, section: Section | undefined, at: number, view: View): HTMLElement {
+  const { routes = [], stepMs = 0 } = section ?? {};
+  const fault = faults.findLast(({ from }) => from <= at);
+  const title = element('b', {}, clock(at), fault ? `, ${fault.name}` : '');
   const lines = routes.flatMap((series) => {
     const bucket = bucketsOf(series, stepMs, view).find(({ from, to }) => at >= from && at < to);
     if (!bucket || bucket.served + bucket.failed === 0) return [];
@@ -15,7 +18,7 @@ function readout({ routes, stepMs }: AxisData, at: number, view: View): HTMLElem
     const slowest = served > 0 ? `, slowest ${formatCount(slowestMs)} ms` : '';
     return div('', `${series.route}: ${formatCount(failed)} of ${formatCount(served + failed)} failed${slowest}`);
   });
-  return div(`readout ${at > (view.from + view.to) / 2 ? 'before' : ''}`, element('b', {}, clock(at)), ...lines);
+  return div(`readout ${at > (view.from + view.to) / 2 ? 'before' : ''}`, title, ...lines);
 }
 
 /** Shows the figures under the pointer in `layer`, and zooms to what it drags over. */
@@ -49,7 +52,10 @@ export function followPointer(
     const selection = placed('selection', dragged(at), view);
     if (selection.length > 0) surface.setPointerCapture(event.pointerId);
     const cursor = event.clientX < left ? [] : placed('cursor', instant(at), view);
-    const figures = readout(data, at, view);
+    const above = [...surface.querySelectorAll('.section')].findLastIndex(
+      (section) => section.getBoundingClientRect().top <= event.clientY,
+    );
+    const figures = readout(data, data.sections[Math.max(0, above)], at, view);
     figures.style.top = `${event.clientY - top}px`;
     cursor[0]?.append(figures);
     layer.replaceChildren(...selection, ...cursor);

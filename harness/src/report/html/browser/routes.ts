@@ -2,7 +2,7 @@ import uPlot from 'uplot';
 import { sum } from '../../../support/numbers.ts';
 import { formatCount } from '../../../support/text.ts';
 import { clock } from '../clock.ts';
-import type { AxisData, RouteSeries } from '../data.ts';
+import type { RouteSeries, Section } from '../data.ts';
 import { bucketsOf, type Bucket } from './buckets.ts';
 import { div, element, type Row, type View } from './dom.ts';
 import { axis, colour, line, plot, valuesWidth } from './plot.ts';
@@ -76,16 +76,17 @@ export const rulerRow = (): Row =>
   });
 
 /** Requests a second on one route, with those that failed in front. */
-export function routeRow(series: RouteSeries, stepMs: number): Row {
+export function routeRow(series: RouteSeries, stepMs: number, hasTimes: boolean): Row {
   const failed = sum(series.failed);
-  const bars = { paths: uPlot.paths.bars!({ size: [1, Infinity] }), width: 0, points: { show: false } };
+  const bars = { paths: uPlot.paths.bars?.({ size: [1, Infinity] }), width: 0, points: { show: false } };
   return chartRow({
     label: [
       element('b', {}, series.route),
       element('small', {}, `${formatCount(sum(series.served) + failed)} sent`),
       element('small', { className: failed > 0 ? 'failed' : '' }, `${formatCount(failed)} failed`),
     ],
-    height: 72,
+    height: hasTimes ? 80 : 72,
+    times: hasTimes ? { side: 2 } : undefined,
     series: [
       { ...bars, fill: colour('served') },
       { ...bars, fill: colour('fail') },
@@ -105,12 +106,12 @@ export function routeRow(series: RouteSeries, stepMs: number): Row {
 
 /** The points that no line reaches, as at a low rate. */
 function lonePoints({ data }: uPlot, series: number): number[] {
-  const values = [...data[series]!];
+  const values = [...(data[series] ?? [])];
   return [...values.keys()].filter((index) => values[index] && !values[index - 1] && !values[index + 1]);
 }
 
 /** The slowest success of each route. */
-export function latencyRow({ routes, stepMs }: AxisData): Row {
+export function latencyRow({ routes, stepMs }: Section): Row {
   const names = routes.map(({ route }, index) =>
     element('small', {}, element('i', { className: `line-${index}` }), route),
   );
@@ -128,7 +129,7 @@ export function latencyRow({ routes, stepMs }: AxisData): Row {
     dataOf(view) {
       const all = routes.map((series) => bucketsOf(series, stepMs, view));
       const slowest = ({ served, slowestMs }: Bucket): number | null => (served > 0 ? Math.max(1, slowestMs) : null);
-      return [all[0]!.map(middleOf), ...all.map((buckets) => buckets.map(slowest))];
+      return [(all[0] ?? []).map(middleOf), ...all.map((buckets) => buckets.map(slowest))];
     },
   });
 }

@@ -25,7 +25,7 @@ export function drawTrend(figure: HTMLElement, { labels, medians, worst, current
         // Counted from the current run, so that it always has a label.
         splits: ({ width }) =>
           [...labels.keys()].filter((run) => (run - current) % Math.ceil((labels.length * 110) / width) === 0),
-        values: (_, runs) => runs.map((run) => (run === current ? 'this run' : labels[run]!)),
+        values: (_, runs) => runs.map((run) => (run === current ? 'this run' : (labels[run] ?? ''))),
       }),
       axis({ size: valuesWidth, values: (_, ticks) => ticks.map((seconds) => `${seconds} s`) }),
     ],
