@@ -1,100 +1,20 @@
 import { closeSync, mkdirSync, openSync, readFileSync, statSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
 import { execa } from 'execa';
 import type { Result } from '../harness/src/result/result.ts';
-import { version } from '../harness/src/support/package.ts';
-import { format, type Entry, type PodState } from '../harness/src/timeline/entries.ts';
-import { sliceMs } from '../harness/wire/outcomes.ts';
+import type { Entry } from '../harness/src/timeline/entries.ts';
+import { generatedRun } from './generated-run.ts';
 import type { Row } from './row.ts';
 import { bin, scratch } from './runs.ts';
 
-const minute = 60_000;
-const lagMs = 4000;
-const idOf = (pod: number): string => pod.toString(16).padStart(8, '0');
-
-function stateOf(pod: number, at: number, changes: Partial<PodState>): Entry<'pod'> {
-  const containers = [{ name: 'app', running: true, restarts: 0 }];
-  const name = `web-7d4fbb4d88-${idOf(pod).slice(3)}`;
-  return { kind: 'pod', at, pod: idOf(pod), name, ip: '10.244.2.122', ready: true, containers, ...changes };
-}
-
-function* start(pod: number, at: number, sleepSeconds: number): Generator<Entry> {
-  const hook = { action: 'sleep', seconds: sleepSeconds };
-  const specs = [{ name: 'app', image: 'web:1', sidecar: false, hook, hasReadinessProbe: true }];
-  yield stateOf(pod, at, { ready: false, specs });
-  yield stateOf(pod, at + 1500, {});
-  yield { kind: 'observation', at: at + 1500, pod: idOf(pod), of: 'port', value: 'open' };
-  yield { kind: 'endpoints', at: at + 1510, ready: [pod - 2, pod - 1, pod].filter((each) => each >= 0).map(idOf) };
-}
-
-/** A pod's deletion and its replacement. A pod with no sleep refuses `failures` requests during the routing lag. */
-function* replace(old: number, at: number, sleepSeconds: number, failures: number): Generator<Entry> {
-  const [pod, signalAt, deletion] = [idOf(old), at + sleepSeconds * 1000 + 50, { stampedAt: at, graceSeconds: 60 }];
-  yield { kind: 'fault', at, name: 'deletion' };
-  yield stateOf(old, at + 20, { deletion });
-  yield { kind: 'endpoints', at: at + 30, ready: [old + 1, old + 2].map(idOf) };
-  yield* start(old + 3, at + 40, sleepSeconds);
-  yield { kind: 'observation', at: signalAt, pod, of: 'inFlight', value: 4 };
-  yield { kind: 'observation', at: signalAt, pod, of: 'port', value: 'refused' };
-  for (let count = 0; count < failures; count++) {
-    const sentAt = signalAt + Math.floor((count / failures) * (lagMs - 100));
-    if (count % 4 === 0) yield { kind: 'failed', at: sentAt, route: 'new', error: 'refused', ms: 1 };
-    else yield { kind: 'failed', at: sentAt, route: 'gateway', pod, error: 'refused', status: 502, ms: 1 };
-  }
-  yield { kind: 'served', at: at + lagMs - sliceMs, route: 'gateway', pod, status: 200, count: 20, maxMs: 3 };
-  yield { kind: 'log', at: signalAt + 300, pod, container: 'app', line: `shutdown duration_ms=${250 + (old % 50)}` };
-  const exit = { code: 0, reason: 'Completed', finishedAt: signalAt };
-  const containers = [{ name: 'app', running: false, restarts: 0, exit }];
-  yield stateOf(old, signalAt + 900, { ready: false, deletion, containers, gone: true });
-  yield { kind: 'settled', at: signalAt + lagMs + 1000 };
-}
-
-/** One second at 100 requests on each route. The two that know the pod have a slice for each of the three. */
-function* traffic(at: number, firstPod: number): Generator<Entry> {
-  for (const route of ['new', 'kept', 'gateway'] as const) {
-    const pods = route === 'new' ? [undefined] : [0, 1, 2].map((each) => idOf(firstPod + each));
-    for (let slice = at; slice < at + 1000; slice += sliceMs) {
-      for (const [index, pod] of pods.entries()) {
-        const count = pod ? 3 + Number(index === 0) : 10;
-        yield { kind: 'served', at: slice, route, pod, status: 200, count, maxMs: 2 + ((slice * 7 + index) % 23) };
-      }
-    }
-    yield { kind: 'latency', at, route, counts: { 1: 31, 2: 38, 3: 17, 4: 6, 5: 3, 7: 2, 11: 1, 16: 1, 24: 1 } };
-  }
-  yield { kind: 'pace', at, gapMs: 5.3 };
-}
-
-function* run(minutes: number, failures: number): Generator<Entry> {
-  const sleepSeconds = failures > 0 ? 0 : 10;
-  const places = { spec: 'web.yaml:9', pod: 'web.yaml:22', containers: { app: 'web.yaml:25' } };
-  const workload = { type: 'Deployment', name: 'web', replicas: 3, strategy: 'RollingUpdate', hasService: true };
-  yield { kind: 'run', at: 0, format, name: 'web', startedAt: new Date().toISOString(), version };
-  yield { kind: 'workload', at: 0, ...workload, serving: 'app', places };
-  yield { kind: 'settings', at: 0, lagMs, limits: {} };
-  for (const pod of [0, 1, 2]) yield* start(pod, 0, sleepSeconds);
-  yield {
-    kind: 'load',
-    at: 2000,
-    rate: 300,
-    bulkRate: 0,
-    request: 'GET /',
-    ports: [{ name: '80', routes: ['new', 'kept', 'gateway'], idempotent: true }],
-  };
-  for (let at = 2000; at < minutes * minute; at += 1000) {
-    const pod = Math.floor(at / minute);
-    if (at % minute === 10_000) yield* replace(pod, at, sleepSeconds, failures / minutes);
-    yield* traffic(at, pod + Number(at % minute > 11_000));
-  }
-  yield { kind: 'end', at: minutes * minute };
-}
-
-function store(folder: string, entries: Generator<Entry>): void {
-  mkdirSync(folder);
+function store(path: string, entries: Iterable<Entry>, workload = 'web'): void {
+  mkdirSync(dirname(path), { recursive: true });
   using stack = new DisposableStack();
-  const file = stack.adopt(openSync(join(folder, 'timeline.jsonl'), 'w'), closeSync);
+  const file = stack.adopt(openSync(path, 'w'), closeSync);
   let text = '';
   for (const entry of entries) {
-    text += `${JSON.stringify({ ...entry, workload: 'deployment/web' })}\n`;
+    text += `${JSON.stringify({ ...entry, workload: `deployment/${workload}` })}\n`;
     if (text.length < 2 ** 20) continue;
     writeFileSync(file, text);
     text = '';
@@ -103,34 +23,81 @@ function store(folder: string, entries: Generator<Entry>): void {
 }
 
 /** Only a process knows its own peak on every system, so it is made to print it as it exits. */
-const printPeak = `data:text/javascript,process.on('exit', () => console.error(process.resourceUsage().maxRSS))`;
+const printUsage = `data:text/javascript,process.on('exit', () => console.error(JSON.stringify(process.resourceUsage())))`;
 
-const runs = [
-  { what: 'a stored 10-hour run', minutes: 600, failures: 0, verdict: 'pass' },
-  { what: 'a stored run with a million failures', minutes: 50, failures: 1_000_000, verdict: 'fail' },
-];
-
-/** Times `no502 report` as a whole process on two large runs. */
-export async function benchStored(): Promise<Row[]> {
-  const rows = [];
-  for (const { what, minutes, failures, verdict } of runs) {
-    const folder = join(scratch, verdict);
-    store(folder, run(minutes, failures));
-    const args = ['--import', printPeak, bin, 'report', folder];
-    const env = { GITHUB_STEP_SUMMARY: '' };
-    const { durationMs, stderr, exitCode } = await execa(process.execPath, args, { env, reject: false });
-    if (exitCode !== 0 && exitCode !== 1) throw new Error(`no502 report ended with ${exitCode} on ${what}: ${stderr}`);
-    const [judged] = (JSON.parse(readFileSync(join(folder, 'result.json'), 'utf8')) as Result).scenarios;
-    const isRight =
-      judged?.verdict === verdict && judged.requests.failed === failures && judged.pods.length === minutes;
-    const peakMb = (Number(stderr.split('\n').at(-1)) * 1024) / 1e6;
-    const reportMb = statSync(join(folder, 'report.html')).size / 1e6;
-    rows.push({
-      what: `Judging and reporting ${what}`,
-      measured: `${(durationMs / 1000).toFixed(1)} s, ${Math.round(peakMb)} MB; a report of ${reportMb.toFixed(2)} MB${isRight ? '' : '; a wrong result'}`,
-      target: 'under 10 s and 500 MB; a report under 5 MB',
-      holds: isRight && durationMs < 10_000 && peakMb < 500 && reportMb < 5,
-    });
-  }
-  return rows;
+/** Runs `no502 report` as a whole process. Its CPU time says what a busy machine's clock cannot. */
+async function report(folder: string, ...flags: string[]) {
+  const args = ['--import', printUsage, bin, 'report', folder, ...flags];
+  const env = { GITHUB_STEP_SUMMARY: '' };
+  const { durationMs, stderr, exitCode } = await execa(process.execPath, args, { env, reject: false });
+  if (exitCode !== 0 && exitCode !== 1) throw new Error(`no502 report ended with ${exitCode} on ${folder}: ${stderr}`);
+  const usage = JSON.parse(stderr.slice(stderr.lastIndexOf('{'))) as NodeJS.ResourceUsage;
+  return {
+    scenarios: (JSON.parse(readFileSync(join(folder, 'result.json'), 'utf8')) as Result).scenarios,
+    seconds: durationMs / 1000,
+    cpuSeconds: (usage.userCPUTime + usage.systemCPUTime) / 1e6,
+    peakMb: (usage.maxRSS * 1024) / 1e6,
+    pageMb: statSync(join(folder, 'report.html')).size / 1e6,
+  };
 }
+
+function rowOf(what: string, measured: Awaited<ReturnType<typeof report>>, mostSeconds: number, isRight: boolean): Row {
+  const { seconds, cpuSeconds, peakMb, pageMb } = measured;
+  return {
+    what: `Judging and reporting ${what}`,
+    measured: `${seconds.toFixed(1)} s (${cpuSeconds.toFixed(1)} s of CPU), ${Math.round(peakMb)} MB; a report of ${pageMb.toFixed(2)} MB${isRight ? '' : '; a wrong result'}`,
+    target: `under ${mostSeconds} s and 500 MB; a report under 5 MB`,
+    holds: isRight && seconds < mostSeconds && peakMb < 500 && pageMb < 5,
+  };
+}
+
+async function largeRun(what: string, minutes: number, failures: number): Promise<Row> {
+  const verdict = failures > 0 ? 'fail' : 'pass';
+  const folder = join(scratch, verdict);
+  store(join(folder, 'timeline.jsonl'), generatedRun(minutes, failures));
+  const measured = await report(folder);
+  const [judged] = measured.scenarios;
+  const isRight = judged?.verdict === verdict && judged.requests.failed === failures && judged.pods.length === minutes;
+  return rowOf(what, measured, 10, isRight);
+}
+
+const recordings = ['sound-node', 'sound-nginx', 'sound-native-sidecar', 'no-prestop', 'shell-as-pid-1'];
+
+/** Ten copies of each of five real runs, three sound and two not, as the workloads of one application. */
+async function fiftyWorkloads(): Promise<Row> {
+  const folder = join(scratch, 'application');
+  for (let index = 0; index < 50; index++) {
+    const name = `web-${index}`;
+    const recording = `harness/src/result/testing/recorded/${recordings[index % recordings.length]}.jsonl.gz`;
+    const lines = gunzipSync(readFileSync(recording)).toString().trimEnd().split('\n');
+    const entries = lines.map((line) => JSON.parse(line) as Entry);
+    for (const entry of entries) {
+      if (entry.kind === 'run') entry.application = 'shop';
+      if (entry.kind === 'run' || entry.kind === 'workload') entry.name = name;
+    }
+    store(join(folder, `timeline-${101 + index}-${name}.jsonl`), entries, name);
+  }
+  const measured = await report(folder);
+  const countOf = (wanted: string): number => measured.scenarios.filter(({ verdict }) => verdict === wanted).length;
+  return rowOf('an application of 50 workloads', measured, 5, countOf('pass') === 30 && countOf('fail') === 20);
+}
+
+/** Each earlier run has its reports, as a run leaves them. */
+async function againstThirty(): Promise<Row> {
+  const [earlier, latest] = [join(scratch, 'earlier'), join(scratch, 'latest')];
+  for (let index = 0; index < 30; index++) {
+    store(join(earlier, `${index}`, 'timeline.jsonl'), generatedRun(60, 0));
+    await report(join(earlier, `${index}`));
+  }
+  store(join(latest, 'timeline.jsonl'), generatedRun(60, 0));
+  const measured = await report(latest, '--against', earlier);
+  const isRight = measured.scenarios[0]?.notes[0]?.includes('against 10 runs') ?? false;
+  return rowOf('a run of an hour against 30 earlier ones', measured, 3, isRight);
+}
+
+export const benchStored = async (): Promise<Row[]> => [
+  await largeRun('a stored 10-hour run', 600, 0),
+  await largeRun('a stored run with a million failures', 50, 1_000_000),
+  await fiftyWorkloads(),
+  await againstThirty(),
+];
