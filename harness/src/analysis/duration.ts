@@ -1,4 +1,4 @@
-import type { Pod } from '../timeline/pods.ts';
+import type { DeletedPod } from '../timeline/pods.ts';
 import { loggedShutdownMs } from '../timeline/shutdown-log.ts';
 import { tolerances } from './tolerances.ts';
 
@@ -17,7 +17,7 @@ interface Container {
   killed: boolean;
 }
 
-export function durationOf(pod: Pod, main: Container): Duration {
+export function durationOf(pod: DeletedPod, main: Container): Duration {
   const { signalAt, exit } = main;
   const observedMs = exit && Math.max(0, exit.at - signalAt);
   const observed = { ms: observedMs, source: 'observed', atLeastMs: observedMs } as const;
@@ -30,19 +30,19 @@ export function durationOf(pod: Pod, main: Container): Duration {
   return ranMs > ms + tolerances.afterReportMs ? observed : { ms, source, atLeastMs: Math.max(ms, ranMs) };
 }
 
-function scraped({ observations, deletion }: Pod, { signalAt }: Container) {
+function scraped({ observations, deletion }: DeletedPod, { signalAt }: Container) {
   // A gauge that is 0, or has not moved since before the signal, has not been set by this shutdown.
   const metric = observations.metric?.findLast(({ at, value }) => at >= signalAt - 500 && Number(value) > 0);
   if (!metric) return undefined;
   const ms = Number(metric.value) * 1000;
-  const isOld = metric === observations.metric?.[0] && ms > metric.at - deletion!.at + 1000;
+  const isOld = metric === observations.metric?.[0] && ms > metric.at - deletion.at + 1000;
   return isOld ? undefined : ({ ms, source: 'metric', at: metric.at } as const);
 }
 
-function logged({ logs, deletion }: Pod, { spec, killed }: Container) {
+function logged({ logs, deletion }: DeletedPod, { spec, killed }: Container) {
   if (killed) return undefined;
   return logs
-    .filter(({ at, container }) => container === spec.name && at >= deletion!.at - 100)
+    .filter(({ at, container }) => container === spec.name && at >= deletion.at - 100)
     .flatMap(({ at, line }) => {
       const ms = loggedShutdownMs(line);
       return ms === undefined ? [] : ({ ms, source: 'log', at } as const);

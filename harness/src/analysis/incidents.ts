@@ -29,7 +29,7 @@ const inOrder = (one: Failed, other: Failed): number =>
 /** The kubelet may hear of a deletion before the watch does, and a forced kill comes first. */
 function disturbedFrom({ pod, deletedAt, killedOnPurpose }: Shutdown): number {
   if (killedOnPurpose) return deletedAt - tolerances.killLeadMs;
-  return Math.min(deletedAt - tolerances.watchMs, pod.deletion!.earliest);
+  return Math.min(deletedAt - tolerances.watchMs, pod.deletion.earliest);
 }
 
 /** Every failed request, in the order that they were sent, however they arrived. */

@@ -36,15 +36,15 @@ export function podFinder(facts: Facts, failures: Failed[]): (failure: Failed) =
     }
     if (isRefusal(failure) || isIngressError(failure)) {
       const unopened = pods.find(
-        (pod) => !pod.deletion && pod.listedAt! <= at && observedAt(pod, 'port', at) === 'refused',
+        (pod) => !pod.deletion && (pod.listedAt ?? Infinity) <= at && observedAt(pod, 'port', at) === 'refused',
       );
       const closed = shutdowns.findLast(
         (shutdown) =>
           (stoppedAtOn(shutdown, failure.port) ?? Infinity) <= at + (error === 'unreachable' ? 0 : ms) + 100,
       );
-      if (unopened ?? closed) return unopened ?? closed!.pod;
+      if (unopened ?? closed) return unopened ?? closed?.pod;
     }
-    const ending = shutdowns.filter(({ pod, exitAt }) => pod.deletion!.earliest - 100 <= at + ms && at <= exitAt + 500);
+    const ending = shutdowns.filter(({ pod, exitAt }) => pod.deletion.earliest - 100 <= at + ms && at <= exitAt + 500);
     return (ending.findLast(({ main }) => main.signalAt - 100 <= at + ms) ?? ending.at(-1))?.pod;
   }
 

@@ -1,6 +1,6 @@
 import type { Observable } from '../../wire/outcomes.ts';
 import type { Entry } from '../timeline/entries.ts';
-import type { Pod } from '../timeline/pods.ts';
+import type { DeletedPod, Pod } from '../timeline/pods.ts';
 import { shutdownMention } from '../timeline/shutdown-log.ts';
 
 export const observedAt = (pod: Pod, of: Observable, at: number): number | string | undefined =>
@@ -22,15 +22,15 @@ export const silentAt = (pod: Pod): number | undefined =>
   observationFrom(pod.observations.answer, (value) => typeof value === 'string' && value !== 'invalid')?.at;
 
 /** When the readiness endpoint turned from a success to an error status after the deletion. */
-export function unreadyAt(pod: Pod): number | undefined {
+export function unreadyAt(pod: DeletedPod): number | undefined {
   if (pod.readyAt === undefined) return undefined;
-  return pod.observations.ready?.find(({ at, value }) => at >= pod.deletion!.at && Number(value) >= 400)?.at;
+  return pod.observations.ready?.find(({ at, value }) => at >= pod.deletion.at && Number(value) >= 400)?.at;
 }
 
 /** When a container first logged a shutdown, from `from` on. A line that it also logs at work tells nothing. */
-export function announcedAt({ logs, deletion }: Pod, container: string, from: number): number | undefined {
+export function announcedAt({ logs, deletion }: DeletedPod, container: string, from: number): number | undefined {
   const mentions = logs.filter((log) => log.container === container && shutdownMention(log.line));
   const shapeOf = ({ line }: Entry<'log'>): string => line.replaceAll(/\d+/g, '0');
-  const usual = new Set(mentions.filter(({ at }) => at < deletion!.earliest - 100).map(shapeOf));
+  const usual = new Set(mentions.filter(({ at }) => at < deletion.earliest - 100).map(shapeOf));
   return mentions.find((log) => log.at >= from && !usual.has(shapeOf(log)))?.at;
 }

@@ -1,5 +1,5 @@
 import type { ContainerSpec } from '../timeline/entries.ts';
-import { isLost, type Pod } from '../timeline/pods.ts';
+import { isDeleted, isLost, type DeletedPod, type Pod } from '../timeline/pods.ts';
 import type { Timeline } from '../timeline/timeline.ts';
 import { durationOf, type Duration } from './duration.ts';
 import { hookFailureOf, sleptMs, type HookFailure } from './hooks.ts';
@@ -22,7 +22,7 @@ export interface Ending {
 
 /** How a deleted pod ended. */
 export interface Shutdown {
-  pod: Pod;
+  pod: DeletedPod;
   stoppedBy: string;
   deletedAt: number;
   deadline: number;
@@ -47,7 +47,8 @@ export const isGraceful = ({ killedOnPurpose, pod }: Shutdown): boolean =>
   !killedOnPurpose && pod.readyAt !== undefined;
 
 /** The container whose signal begins the shutdown. A native sidecar gets its own only once the application has gone. */
-export const firstSignalled = ({ main, endings }: Shutdown): Ending => (main.spec.sidecar ? endings[0]! : main);
+export const firstSignalled = ({ main, endings }: Shutdown): Ending =>
+  main.spec.sidecar ? (endings[0] ?? main) : main;
 
 /** When a port stopped taking new connections: the main one, unless another is named. */
 export const stoppedAtOn = ({ pod, stoppedAt }: Shutdown, port: number | undefined): number | undefined =>
@@ -55,7 +56,7 @@ export const stoppedAtOn = ({ pod, stoppedAt }: Shutdown, port: number | undefin
 
 /** The earliest that anything in the pod can have known of its deletion: a hook that only sleeps keeps it back. */
 export const learnedAt = ({ pod, endings }: Shutdown): number =>
-  pod.deletion!.earliest + Math.min(...endings.filter(({ spec }) => !spec.sidecar).map((ending) => ending.sleptMs));
+  pod.deletion.earliest + Math.min(...endings.filter(({ spec }) => !spec.sidecar).map((ending) => ending.sleptMs));
 
 /** Each pod that ran and was deleted once the test had begun, in the order of deletion. */
 export function shutdownsOf(timeline: Timeline): Shutdown[] {
@@ -63,12 +64,15 @@ export function shutdownsOf(timeline: Timeline): Shutdown[] {
   const serving = timeline.last('workload')?.serving;
   const killedOnPurpose = new Set(timeline.all('intendedDisruption').map(({ pod }) => pod));
   const ran = (pod: Pod): boolean => pod.readyAt !== undefined || pod.exits.values().some((exit) => !isLost(exit));
-  const pods = timeline.pods.all().filter((pod) => pod.deletion && pod.deletion.seenAt >= from && ran(pod));
+  const pods = timeline.pods
+    .all()
+    .filter(isDeleted)
+    .filter((pod) => pod.deletion.seenAt >= from && ran(pod));
   const overdue = killedLate(pods.filter(({ id }) => !killedOnPurpose.has(id)));
   return pods
     .map((pod): Shutdown => {
-      const { at: deletedAt, seenAt, graceMs } = pod.deletion!;
-      const mainName = pod.specs.find(({ name }) => name === serving)?.name ?? pod.specs[0]!.name;
+      const { at: deletedAt, seenAt, graceMs } = pod.deletion;
+      const mainName = pod.specs.find(({ name }) => name === serving)?.name ?? pod.specs[0]?.name;
       const ordinary = pod.specs
         .filter(({ sidecar }) => !sidecar)
         .map((spec) => endingOf(pod, spec, spec.name === mainName, deletedAt, overdue));
@@ -101,19 +105,25 @@ export function shutdownsOf(timeline: Timeline): Shutdown[] {
  * The containers that were only ever killed well past the deadline. The kubelet gives two more seconds to one whose hook
  * ran up to it. A busy kubelet is late too, but not with every pod.
  */
-function killedLate(pods: Pod[]): Set<string> {
+function killedLate(pods: DeletedPod[]): Set<string> {
   const [late, punctual] = [new Set<string>(), new Set<string>()];
   for (const { exits, deletion } of pods) {
     for (const [name, exit] of exits) {
-      const overMs = Math.min(exit.finishedAt + 1000, exit.seenAt) - deletion!.at - deletion!.graceMs;
+      const overMs = Math.min(exit.finishedAt + 1000, exit.seenAt) - deletion.at - deletion.graceMs;
       if (isKill(exit)) (overMs >= 1500 ? late : punctual).add(name);
     }
   }
   return late.difference(punctual);
 }
 
-function endingOf(pod: Pod, spec: ContainerSpec, isMain: boolean, releasedAt: number, overdue: Set<string>): Ending {
-  const { at: deletedAt, earliest: earliestDeletion, graceMs } = pod.deletion!;
+function endingOf(
+  pod: DeletedPod,
+  spec: ContainerSpec,
+  isMain: boolean,
+  releasedAt: number,
+  overdue: Set<string>,
+): Ending {
+  const { at: deletedAt, earliest: earliestDeletion, graceMs } = pod.deletion;
   const deadline = deletedAt + graceMs;
   const logs = pod.logs.filter(({ container, at }) => container === spec.name && at >= deletedAt);
   const closed = isMain ? closedAt(pod) : undefined;

@@ -7,6 +7,7 @@ import { foundNoEndpoint, isWrongAnswer, wasTurnedAway } from '../analysis/turne
 import type { Pod } from '../timeline/pods.ts';
 import type { ExcuseId } from '../verdict/excuses/index.ts';
 import type { Decision } from '../verdict/verdict.ts';
+import { hasSome, mapSome, type Some } from '../support/lists.ts';
 import { followedLostDependency } from './lost-dependency.ts';
 import { withoutBacklog } from './reclassify.ts';
 import { applicationBehind, stoppedTooEarly } from './sidecar-order.ts';
@@ -29,8 +30,8 @@ export type Blame =
   | 'unexplained';
 
 export interface Blamed {
-  failures: Failed[];
-  byPod: Map<Pod, Failed[]>;
+  failures: Some<Failed>;
+  byPod: Map<Pod, Some<Failed>>;
 }
 
 /** Every failed request, under its blame or its excuse. */
@@ -44,11 +45,11 @@ const ofStopping =
     shutdown !== undefined && holds(failure, shutdown);
 
 const metKill = (failure: Failed, { endings }: Shutdown): boolean =>
-  endings.some(({ killed, exit }) => killed && failedAt(failure) >= exit!.earliest - 100);
+  endings.some(({ killed, exit }) => killed && exit && failedAt(failure) >= exit.earliest - 100);
 
 /** While all its hooks sleep, nothing in the pod knows of the deletion. */
 const cameInSleep = ({ at, ms }: Failed, { pod, endings }: Shutdown): boolean =>
-  endings.every(({ sleptMs }) => sleptMs > 0 && at + ms < pod.deletion!.earliest + sleptMs);
+  endings.every(({ sleptMs }) => sleptMs > 0 && at + ms < pod.deletion.earliest + sleptMs);
 
 /** The first rule that holds for a request names its blame. */
 function rulesFor(analysis: Analysis, { violations }: Decision): Rule[] {
@@ -82,13 +83,17 @@ export function blameFailures(analysis: Analysis, decision: Decision): Blames {
   const rules = rulesFor(analysis, decision);
   const blameOf = (incident: Incident): Blame => rules.find(([, holds]) => holds(incident))?.[0] ?? 'unexplained';
   const groups = [...withoutBacklog(Map.groupBy(decision.unexcused, blameOf)), ...decision.excused];
-  return Object.fromEntries(groups.map(([label, incidents]) => [label, collect(incidents)]));
+  return Object.fromEntries(
+    groups.flatMap(([label, incidents]) => (hasSome(incidents) ? [[label, collect(incidents)]] : [])),
+  );
 }
 
-function collect(incidents: Incident[]): Blamed {
-  const byPod = new Map<Pod, Failed[]>();
+function collect(incidents: Some<Incident>): Blamed {
+  const byPod = new Map<Pod, Some<Failed>>();
   for (const { failure, pod } of incidents) {
-    if (pod) (byPod.get(pod) ?? byPod.set(pod, []).get(pod)!).push(failure);
+    const own = pod && byPod.get(pod);
+    if (own) own.push(failure);
+    else if (pod) byPod.set(pod, [failure]);
   }
-  return { failures: incidents.map(({ failure }) => failure), byPod };
+  return { failures: mapSome(incidents, ({ failure }) => failure), byPod };
 }

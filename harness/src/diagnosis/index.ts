@@ -86,11 +86,11 @@ const ofEndedContainer: CauseId[] = [
 
 /** Adds the failed requests that have no cause of their own, so that the counts add up to the headline's. */
 function withEveryCount<T extends Cause>(causes: T[], { blames }: Findings): T[] {
-  const ending = causes.find(({ id }) => ofEndedContainer.includes(id)) ?? causes[0]!;
+  const [ending, last] = [causes.find(({ id }) => ofEndedContainer.includes(id)) ?? causes[0], causes.at(-1)];
   const [ended, atRest] = [blames['container-ended'], blames['unhealthy-at-rest']];
-  if (ended)
+  if (ended && ending)
     ending.evidence += ` That failed ${plural(ended.failures.length, 'request')} (${summarize(ended.failures)}).`;
-  if (atRest && !causes.some(({ id }) => id === 'unhealthy-baseline'))
-    causes.at(-1)!.evidence += ` Others failed as they also do at rest (${summarize(atRest.failures)}).`;
+  if (atRest && last && !causes.some(({ id }) => id === 'unhealthy-baseline'))
+    last.evidence += ` Others failed as they also do at rest (${summarize(atRest.failures)}).`;
   return causes;
 }

@@ -2,6 +2,7 @@ import { formatRange, formatSeconds } from '../support/duration.ts';
 import type { Facts } from '../analysis/facts.ts';
 import { announcedAt, closedAt, observedAt, unreadyAt } from '../analysis/observations.ts';
 import type { Ending, Shutdown } from '../analysis/shutdowns.ts';
+import { groupsOf, mapSome } from '../support/lists.ts';
 import type { Findings } from './cause.ts';
 import { placeOf, podsOfAll } from './wording.ts';
 
@@ -30,10 +31,10 @@ export const killedWhile = (shutdown: Shutdown, ending: Ending, facts: Facts): R
 
 function read({ shutdown, ending }: Kill, { timeline, shutdowns }: Facts): Reading {
   const { pod, deadline, main, stoppedAt = Infinity } = shutdown;
-  const { signalAt, spec } = ending;
-  const exit = ending.exit!;
+  const { signalAt, spec, exit } = ending;
+  if (!exit) return { as: 'unexplained' };
   if (exit.reason === 'OOMKilled') return { as: 'memory' };
-  if (exit.latest < pod.deletion!.earliest + pod.deletion!.graceMs - 500) {
+  if (exit.latest < pod.deletion.earliest + pod.deletion.graceMs - 500) {
     // The runtime can miss the kernel's report, and then only the other pods tell why this one was killed early.
     const others = shutdowns.flatMap(({ endings }) => endings).filter((each) => each.spec.name === spec.name);
     return { as: others.some((each) => each.exit?.reason === 'OOMKilled') ? 'memory' : 'unexplained' };
@@ -99,11 +100,11 @@ export function killsReadAs(as: Reading['as'], findings: Findings): KillGroup[] 
   const hadTime = ({ shutdown, ending }: Kill): boolean =>
     !ending.spec.sidecar || !shutdown.endings.some(({ killed, spec }) => killed && !spec.sidecar);
   const alike = kills.filter((kill) => hadTime(kill) && read(kill, findings).as === as);
-  return [...Map.groupBy(alike, ({ ending }) => ending.spec.name)].map(([container, group]) => {
-    const [{ shutdown, ending }] = group as [Kill];
-    const killed = `In ${podsOfAll(group.length, findings)}, container "${container}" was killed ${formatRange(group.map((kill) => kill.ending.exit!.at - kill.shutdown.deletedAt))} after deletion`;
-    const readings = group.map((kill) => read(kill, findings));
-    const { sign } = readings[0]!;
+  return [...groupsOf(alike, ({ ending }) => ending.spec.name)].map(([container, group]) => {
+    const [{ shutdown, ending }] = group;
+    const killed = `In ${podsOfAll(group.length, findings)}, container "${container}" was killed ${formatRange(group.flatMap((kill) => (kill.ending.exit ? kill.ending.exit.at - kill.shutdown.deletedAt : [])))} after deletion`;
+    const readings = mapSome(group, (kill) => read(kill, findings));
+    const { sign } = readings[0];
     const alikeMs = readings.flatMap((each) => (each.sign?.('') === sign?.('') ? (each.afterMs ?? 0) : []));
     return {
       shutdown,

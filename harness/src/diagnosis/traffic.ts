@@ -2,19 +2,24 @@ import { formatRange } from '../support/duration.ts';
 import { smallest } from '../support/numbers.ts';
 import type { Facts, Failed } from '../analysis/facts.ts';
 import { firstSignalled, type Shutdown } from '../analysis/shutdowns.ts';
+import type { Some } from '../support/lists.ts';
 import type { Blame, Blamed } from './blame.ts';
 import type { Explainer, Explanation, Findings } from './cause.ts';
 
 /** The explainer of a cause that holds when some failed requests are put down to it. */
 export const whenBlamed =
-  (blame: Blame, explain: (blamed: Blamed, findings: Findings) => Explanation): Explainer =>
+  (blame: Blame, explain: (blamed: Blamed, findings: Findings) => Explanation | undefined): Explainer =>
   (findings) =>
     findings.blames[blame] && explain(findings.blames[blame], findings);
 
 export const endOf = ({ at, ms }: Failed): number => at + ms;
 
-export const eachShutdown = ({ byPod }: Blamed, facts: Facts): [Shutdown, Failed[]][] =>
-  [...byPod].map(([pod, failures]) => [facts.shutdownOf(pod.id)!, failures]);
+/** The failures of each pod that was stopping. */
+export const eachShutdown = ({ byPod }: Blamed, facts: Facts): [Shutdown, Some<Failed>][] =>
+  [...byPod].flatMap(([pod, failures]) => {
+    const shutdown = facts.shutdownOf(pod.id);
+    return shutdown ? [[shutdown, failures]] : [];
+  });
 
 /** When the first failures ended, measured from SIGTERM. */
 export function onset(pods: [Shutdown, Failed[]][]): string {

@@ -5,6 +5,7 @@ import type { Pod } from '../timeline/pods.ts';
 import type { Facts } from '../analysis/facts.ts';
 import type { Restart } from '../analysis/restarts.ts';
 import { isKill } from '../analysis/shutdowns.ts';
+import type { Some } from '../support/lists.ts';
 
 export type Part = 'spec' | 'pod' | { container: string };
 
@@ -27,7 +28,7 @@ export const podsOfAll = (count: number, { shutdowns }: Facts): string =>
 export const times = (count: number): string => (count === 1 ? 'once' : plural(count, 'time'));
 
 /** `Container "app" of web-1 exited with 1 and was restarted 3 times`, for the first pod of these. */
-export function restartsText([first, ...others]: [Restart, ...Restart[]]): string {
+export function restartsText([first, ...others]: Some<Restart>): string {
   const { pod, container, code } = first;
   const count = 1 + others.filter((restart) => restart.pod === pod).length;
   return `Container "${container}" of ${pod.state.name} ${isKill(first) ? 'was killed and' : `exited with ${code} and was`} restarted ${times(count)}`;

@@ -3,7 +3,7 @@ import type { Result, ScenarioResult } from '../result/result.ts';
 import { toSeconds } from '../support/duration.ts';
 import { sum } from '../support/numbers.ts';
 import { asText } from '../support/text.ts';
-import { distinctNames } from './overview.ts';
+import { distinctlyNamed } from './overview.ts';
 import { headline } from './summary.ts';
 import { formatScenario } from './terminal.ts';
 
@@ -32,7 +32,7 @@ export function toJunit({ scenarios }: Result): string {
     '@_errors': count('inconclusive'),
     '@_time': toSeconds(sum(scenarios.map(({ seconds }) => seconds.total * 1000))),
   };
-  const testcase = distinctNames(scenarios).map((name, index) => testCase(scenarios[index]!, name));
+  const testcase = distinctlyNamed(scenarios).map(([name, scenario]) => testCase(scenario, name));
   const builder = new XMLBuilder({ ignoreAttributes: false, suppressBooleanAttributes: false, format: true });
   return legal(
     builder.build({

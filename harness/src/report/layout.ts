@@ -12,11 +12,11 @@ export const painter = (stream: Stream | undefined) => (style: Style, text: stri
 
 export function table(rows: string[][]): string[] {
   const cells = rows.map((row) => row.map(asText));
-  const widths = cells[0]!.map((_, column) => Math.max(...cells.map((row) => row[column]!.length)));
+  const widths = (cells[0] ?? []).map((_, column) => Math.max(...cells.map((row) => row[column]?.length ?? 0)));
   return cells.map(
     (row) =>
       `  ${row
-        .map((cell, column) => cell.padEnd(widths[column]!))
+        .map((cell, column) => cell.padEnd(widths[column] ?? 0))
         .join('   ')
         .trimEnd()}`,
   );

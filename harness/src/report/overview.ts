@@ -9,21 +9,22 @@ export const worstFirst = (scenarios: ScenarioResult[]): ScenarioResult[] =>
 
 /** The headline of a lone scenario, or `3 scenarios: 1 fail, 2 pass`. */
 export function title({ scenarios }: Result): string {
-  if (scenarios.length === 1) return headline(scenarios[0]!);
+  const [first, second] = scenarios;
+  if (first && !second) return headline(first);
   const noun = scenarios.every(({ name, workload }) => workload?.endsWith(`/${name}`)) ? 'workload' : 'scenario';
   const counts = [...Map.groupBy(worstFirst(scenarios), ({ verdict }) => verdict)];
   return `${plural(scenarios.length, noun)}: ${counts.map(([verdict, { length }]) => `${length} ${verdict}`).join(', ')}`;
 }
 
-/** The scenarios' names, with a number after each repeat, for formats that take a name as a key. */
-export function distinctNames(scenarios: ScenarioResult[]): string[] {
-  const names = new Set<string>();
-  for (const { name } of scenarios) {
-    let distinct = name;
-    for (let count = 2; names.has(distinct); count++) distinct = `${name} (${count})`;
-    names.add(distinct);
+/** Each scenario with its name, numbered if it repeats, for formats that take a name as a key. */
+export function distinctlyNamed(scenarios: ScenarioResult[]): [string, ScenarioResult][] {
+  const named = new Map<string, ScenarioResult>();
+  for (const scenario of scenarios) {
+    let distinct = scenario.name;
+    for (let count = 2; named.has(distinct); count++) distinct = `${scenario.name} (${count})`;
+    named.set(distinct, scenario);
   }
-  return [...names];
+  return [...named];
 }
 
 export const overviewColumns = ['Workload', 'Verdict', 'Cause', 'Fix'];

@@ -1,5 +1,5 @@
 import type { PodResult, Result, ScenarioResult } from '../result/result.ts';
-import { distinctNames } from './overview.ts';
+import { distinctlyNamed } from './overview.ts';
 
 type Point = [value: number | undefined, labels?: Record<string, string>];
 type Gauge = [name: string, help: string, pointsOf: (scenario: ScenarioResult) => Point[]];
@@ -43,15 +43,13 @@ const quoted = (value: string): string => `"${value.replaceAll(/[\\"]/g, '\\$&')
 
 /** metrics.prom, in Prometheus's text format. */
 export function toPrometheus({ scenarios }: Result): string {
-  const names = distinctNames(scenarios);
+  const named = distinctlyNamed(scenarios);
   const lines = gauges.flatMap(([name, help, pointsOf]) => [
     `# HELP no502_${name} ${help}`,
     `# TYPE no502_${name} gauge`,
-    ...scenarios.flatMap((scenario, index) =>
+    ...named.flatMap(([label, scenario]) =>
       pointsOf(scenario).flatMap(([value, labels]) => {
-        const pairs = Object.entries({ scenario: names[index]!, ...labels }).map(
-          ([key, text]) => `${key}=${quoted(text)}`,
-        );
+        const pairs = Object.entries({ scenario: label, ...labels }).map(([key, text]) => `${key}=${quoted(text)}`);
         return value === undefined ? [] : `no502_${name}{${pairs.join(',')}} ${value}`;
       }),
     ),

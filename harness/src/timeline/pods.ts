@@ -34,6 +34,10 @@ export interface Pod {
   logs: Entry<'log'>[];
 }
 
+export type DeletedPod = Pod & Required<Pick<Pod, 'deletion'>>;
+
+export const isDeleted = (pod: Pod): pod is DeletedPod => pod.deletion !== undefined;
+
 /** A terminating pod can stay Ready, and does not count. */
 export const isServing = (pod: Pod): boolean => pod.state.ready && isCurrent(pod);
 export const isCurrent = (pod: Pod): boolean => !pod.deletion && pod.goneAt === undefined && !pod.state.unselected;

@@ -2,10 +2,11 @@ import { dirname } from 'node:path';
 import { readTrendFile } from '../../report/trend-file.ts';
 import { isEarlierRun, sampleOf, type Sample } from '../../result/regression.ts';
 import { messageOf } from '../../support/errors.ts';
+import type { Some } from '../../support/lists.ts';
 import { byApplication, identify, isFolder, judgeTogether, timelinesUnder, type Stored } from './stored.ts';
 
-async function samplesOf(group: Stored[]): Promise<Sample[]> {
-  const summed = readTrendFile(dirname(group[0]?.file ?? '.'));
+async function samplesOf(group: Some<Stored>): Promise<Sample[]> {
+  const summed = readTrendFile(dirname(group[0].file));
   const known = group.map(({ run }) =>
     summed.find(({ name, startedAt }) => name === run.name && startedAt === run.startedAt),
   );

@@ -6,6 +6,7 @@ import { InputError, messageOf } from '../../support/errors.ts';
 import type { Entry } from '../../timeline/entries.ts';
 import { readRunEntry, readTimeline, timelinePattern } from '../../timeline/store.ts';
 import type { Timeline } from '../../timeline/timeline.ts';
+import { groupsOf, type Some } from '../../support/lists.ts';
 
 /** A timeline of which only the first entry has been read. */
 export interface Stored {
@@ -53,14 +54,13 @@ export async function identify(files: string[]): Promise<{ stored: Stored[]; err
 }
 
 /** The timelines in groups that must be judged together: those of an application, and each other one by itself. */
-export const byApplication = (stored: Stored[]): Stored[][] => [
-  ...Map.groupBy(stored, ({ file, run }) => (run.application ? join(dirname(file), run.application) : file)).values(),
+export const byApplication = (stored: Stored[]): Some<Stored>[] => [
+  ...groupsOf(stored, ({ file, run }) => (run.application ? join(dirname(file), run.application) : file)).values(),
 ];
 
 /** Judges one such group, with those of its application's timelines that lie beside it and were not asked for. */
-export async function judgeTogether(group: Stored[]): Promise<Findings[]> {
+export async function judgeTogether(group: Some<Stored>): Promise<Findings[]> {
   const [first] = group;
-  if (!first) return [];
   const { application } = first.run;
   const beside = application ? (await identify(timelinesIn(dirname(first.file)))).stored : [];
   const isAsked = (other: Stored): boolean => group.some(({ file }) => resolve(file) === resolve(other.file));

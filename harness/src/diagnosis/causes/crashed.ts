@@ -4,16 +4,17 @@ import { cure } from '../cures/cure.ts';
 import { wrapperOf } from '../cures/wrapper.ts';
 import { restartsReadAs } from '../restarts.ts';
 import { errorLine, placeOf, podsOfAll, restartsText } from '../wording.ts';
+import { groupsOf } from '../../support/lists.ts';
 
 /** A Go program with no handler ends so on SIGTERM, when it is the first process. */
 const goWithNoHandler = 2;
 
 export const crashed: Explainer = (findings) => {
-  const inShutdown = Map.groupBy(findings.decision.violations.crashesInShutdown, ({ ending }) => ending.spec.name);
+  const inShutdown = groupsOf(findings.decision.violations.crashesInShutdown, ({ ending }) => ending.spec.name);
   return [
     ...[...inShutdown].map(([container, crashes]) => {
-      const { shutdown, ending } = crashes[0]!;
-      const codes = [...new Set(crashes.map((crash) => crash.ending.exit!.code))];
+      const { shutdown, ending } = crashes[0];
+      const codes = [...new Set(crashes.flatMap((crash) => crash.ending.exit?.code ?? []))];
       const evidence = `In ${podsOfAll(crashes.length, findings)}, container "${container}" exited with ${codes.join(' or ')} in its shutdown, where a clean one gives 0, 130 or 143.${errorLine(shutdown.pod, container)}`;
       const wrapper = wrapperOf(ending, findings);
       if (wrapper?.isPackageManager)

@@ -4,6 +4,7 @@ import type { Explainer, Explanation } from '../cause.ts';
 import { cure } from '../cures/cure.ts';
 import { longerGrace, longerSleep, policySleep } from '../cures/timing.ts';
 import { podsOfAll } from '../wording.ts';
+import { hasSome } from '../../support/lists.ts';
 
 /** A failed hook is no failure by itself. It explains one that came of SIGTERM coming early. */
 export const hookFailed: Explainer = (findings) => {
@@ -13,19 +14,17 @@ export const hookFailed: Explainer = (findings) => {
 };
 
 export function failedHook(facts: Facts): Explanation | undefined {
-  const failed = facts.shutdowns.filter(
-    ({ endings, killedOnPurpose }) => !killedOnPurpose && endings.some(({ hookFailure }) => hookFailure),
-  );
-  const [first] = failed;
-  if (!first) return undefined;
-  const ending = first.endings.find((each) => each.hookFailure)!;
-  const { spec, hookFailure } = ending;
-  const error = hookFailure!.error
-    ? ` The kubelet says: ${hookFailure!.error.replace(/.*unable to start container process: /s, '').slice(0, 300)}`
+  const failed = facts.shutdowns.flatMap((shutdown) => {
+    const ending = shutdown.endings.find(({ hookFailure }) => hookFailure);
+    return ending?.hookFailure && !shutdown.killedOnPurpose ? { shutdown, ending, failure: ending.hookFailure } : [];
+  });
+  if (!hasSome(failed)) return undefined;
+  const [{ shutdown: first, ending, failure }] = failed;
+  const { spec } = ending;
+  const error = failure.error
+    ? ` The kubelet says: ${failure.error.replace(/.*unable to start container process: /s, '').slice(0, 300)}`
     : '';
-  const delays = failed.map(({ endings, deletedAt }) =>
-    Math.max(0, endings.find((each) => each.hookFailure)!.hookFailure!.at - deletedAt),
-  );
+  const delays = failed.map((each) => Math.max(0, each.failure.at - each.shutdown.deletedAt));
   const seconds = Math.max(policySleep(facts), Math.ceil(spec.hook?.seconds ?? 0));
   const others = ending === first.main ? longerSleep(first, facts, seconds) : longerGrace(first, facts);
   return {

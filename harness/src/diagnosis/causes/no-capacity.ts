@@ -55,13 +55,13 @@ function withNoFailure(findings: Findings): Explanation | undefined {
 }
 
 const withFailures = whenBlamed('no-capacity', ({ failures }, facts) => {
-  const { type, strategy, replicas = 2, exclusiveClaim } = facts.workload!;
+  const { type, strategy, replicas = 2, exclusiveClaim } = facts.workload ?? {};
   const longest = largest([0, ...facts.spansWithNoEndpoint.map(({ from, to }) => to - from)]);
   const empty = `no pod was ready for ${formatSeconds(longest)}${facts.spansWithNoEndpoint.length > 1 ? ` at the longest, ${times(facts.spansWithNoEndpoint.length)}` : ''} (${summarize(failures)})`;
   const unready = lapsed(facts);
   if (unready.length > 0) {
     const evidence = `${plural(unready.length, 'pod')} that nobody had deleted stopped being ready, and ${empty}.`;
-    const loss = lossNear(failures[0]!, facts);
+    const loss = lossNear(failures[0], facts);
     if (loss) return explainLoss(evidence, loss);
     return {
       evidence,

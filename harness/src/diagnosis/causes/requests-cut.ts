@@ -14,8 +14,9 @@ import { wrapperOf } from '../cures/wrapper.ts';
 import { sleepSecondsFor } from '../../policy/policy.ts';
 import { eachShutdown, endOf, keptServing, onset, onPorts } from '../traffic.ts';
 import { podsOfAll } from '../wording.ts';
+import { hasSome } from '../../support/lists.ts';
 
-type Pods = [Shutdown, Failed[]][];
+type Pods = ReturnType<typeof eachShutdown>;
 
 /** One way to cut requests: what was dropped, what showed that it is this way, and the cure. */
 interface Reading {
@@ -42,7 +43,7 @@ const staysOpen = 'A sleep does not move a connection that is already open.';
 function read(pods: Pods, failures: Failed[], findings: Findings): Reading {
   const [[shutdown]] = pods as [Pods[number]];
   const container = shutdown.main.spec.name;
-  const shown = pods.map(([each, own]) => findings.drains.of(each, own[0]!.port)?.showed);
+  const shown = pods.map(([each, own]) => findings.drains.of(each, own[0].port)?.showed);
   const longestMs = largest(failures.map(({ ms }) => ms));
   const drain = drainSteps(container, findings);
 
@@ -142,13 +143,13 @@ function delaysAfterClosing(pods: Pods): number[] | undefined {
 
 function withNoFailure(findings: Findings): Explanation | undefined {
   const drains = findings.decision.violations.droppedBusyConnections;
-  if (drains.length === 0) return undefined;
+  if (!hasSome(drains)) return undefined;
   const connections = plural(drains.flatMap(({ droppedConnections }) => droppedConnections).length, 'kept connection');
   const lost = 'A request that is sent at that moment is lost.';
   const abandoning = drains.find(({ showed }) => showed === 'abandoned');
   const { seen, steps } = abandoning
     ? withNoDrain(abandoning.shutdown, drains, lost, findings)
-    : { seen: lost, steps: pauseSteps(drains[0]!.shutdown.main.spec.name, findings) };
+    : { seen: lost, steps: pauseSteps(drains[0].shutdown.main.spec.name, findings) };
   return {
     evidence: `${podsOfAll(new Set(drains.map(({ shutdown }) => shutdown)).size, findings)} closed ${connections}${onPorts(drains, findings)} in use, with no warning. ${seen}`,
     ...cure(findings, steps),

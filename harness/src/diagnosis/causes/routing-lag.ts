@@ -12,6 +12,7 @@ import { longerSleep, policySleep, proxyStopsFirst } from '../cures/timing.ts';
 import { applicationBehind } from '../sidecar-order.ts';
 import { eachShutdown, endOf, onPorts } from '../traffic.ts';
 import { podsOfAll } from '../wording.ts';
+import { hasSome, lastOf } from '../../support/lists.ts';
 
 /** A route that failed a request this close to the end of the load had not recovered. */
 const stillFailingMs = 2000;
@@ -25,7 +26,7 @@ export const routingLag: Explainer = (findings) => {
 function neverRecovered({ failures }: Blamed, facts: Facts): Explanation | undefined {
   const loadEndedAt = (facts.timeline.last('load')?.at ?? 0) + loadSeconds(facts.timeline) * 1000;
   const lastAt = failures.findLast(isViaIngress)?.at ?? -Infinity;
-  const sinceMs = lastAt - facts.shutdowns.at(-1)!.deletedAt;
+  const sinceMs = lastAt - (facts.shutdowns.at(-1)?.deletedAt ?? Infinity);
   if (lastAt < loadEndedAt - stillFailingMs || sinceMs < facts.settings.lagMs) return undefined;
   return {
     evidence: `The route behind --url never recovered: it still failed when the run ended, ${formatSeconds(sinceMs)} after the last deletion (${summarize(failures)}).`,
@@ -54,15 +55,16 @@ function behindProxy(blamed: Blamed, facts: Facts): Explanation | undefined {
   };
 }
 
-function withFailures(blamed: Blamed, facts: Facts): Explanation {
+function withFailures(blamed: Blamed, facts: Facts): Explanation | undefined {
   const pods = eachShutdown(blamed, facts).map(([shutdown, own]) => {
-    const stoppedAt = Math.min(stoppedAtOn(shutdown, own[0]!.port) ?? Infinity, smallest(own.map(endOf)));
+    const stoppedAt = Math.min(stoppedAtOn(shutdown, own[0].port) ?? Infinity, smallest(own.map(endOf)));
     return {
       shutdown,
       after: Math.max(0, stoppedAt - shutdown.deletedAt),
-      more: Math.max(0, own.at(-1)!.at - stoppedAt),
+      more: Math.max(0, lastOf(own).at - stoppedAt),
     };
   });
+  if (!hasSome(pods)) return undefined;
   const { failures } = blamed;
   // The gateway's lag is the one that was set. Only a real ingress can show a longer one.
   const lagMs = failures.some(isViaIngress) ? largest(pods.map(({ after, more }) => after + more)) : 0;
@@ -70,7 +72,7 @@ function withFailures(blamed: Blamed, facts: Facts): Explanation {
     evidence:
       `${podsOfAll(pods.length, facts)} stopped listening${onPorts(failures, facts)} ${formatRange(pods.map(({ after }) => after))} after deletion, and ` +
       `${senderOf(failures)} sent to ${pods.length === 1 ? 'it' : 'them'} for ${formatRange(pods.map(({ more }) => more))} more (${summarize(failures)}).`,
-    ...cureFor(pods[0]!.shutdown, Math.max(policySleep(facts), sleepSecondsFor(lagMs)), facts),
+    ...cureFor(pods[0].shutdown, Math.max(policySleep(facts), sleepSecondsFor(lagMs)), facts),
   };
 }
 

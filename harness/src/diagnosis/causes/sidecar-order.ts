@@ -5,14 +5,16 @@ import { proxyStopsFirst } from '../cures/timing.ts';
 import { stoppedTooEarly } from '../sidecar-order.ts';
 import { eachShutdown, endOf, whenBlamed } from '../traffic.ts';
 import { podsOfAll } from '../wording.ts';
+import { hasSome } from '../../support/lists.ts';
 
 export const sidecarOrder = whenBlamed('sidecar-order', (blamed, facts) => {
   const pods = eachShutdown(blamed, facts).flatMap(([shutdown, [first]]) => {
-    const early = stoppedTooEarly(shutdown, first!);
-    const stayer = early === shutdown.main ? shutdown.endings[0]! : shutdown.main;
-    return early ? { shutdown, early, stayer, beganAt: endOf(first!) } : [];
+    const early = stoppedTooEarly(shutdown, first);
+    const stayer = early === shutdown.main ? shutdown.endings[0] : shutdown.main;
+    return early && stayer ? { shutdown, early, stayer, beganAt: endOf(first) } : [];
   });
-  const { shutdown, early, stayer, beganAt } = pods[0]!;
+  if (!hasSome(pods)) return undefined;
+  const { shutdown, early, stayer, beganAt } = pods[0];
   const since = (timeOf: (pod: (typeof pods)[number]) => number): string =>
     formatRange(pods.map((pod) => Math.max(0, timeOf(pod) - pod.shutdown.deletedAt)));
   const together = early !== shutdown.main && beganAt >= stayer.signalAt - 250;

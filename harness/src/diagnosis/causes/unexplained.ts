@@ -26,8 +26,8 @@ export const unexplained: Explainer = (findings) => [
 
 function ofRequests({ failures, byPod }: Blamed, facts: Facts): Explanation {
   const [pod] = byPod.keys();
-  const from = formatSeconds(Math.max(0, failures[0]!.at - facts.firstFaultAt));
-  const loss = lossNear(failures[0]!, facts);
+  const from = formatSeconds(Math.max(0, failures[0].at - facts.firstFaultAt));
+  const loss = lossNear(failures[0], facts);
   if (loss) return explainLoss(`${plural(failures.length, 'request')} failed (${summarize(failures)}).`, loss);
   const crash = pod?.crashes.at(-1);
   const where = pod

@@ -9,6 +9,7 @@ import type { Entry } from '../../timeline/entries.ts';
 import { explainLoss, lossNear } from '../lost-dependency.ts';
 import { restartsReadAs } from '../restarts.ts';
 import { symptomsOf, unreadyPods } from '../symptoms.ts';
+import { hasSome, mapSome } from '../../support/lists.ts';
 
 const needsAnother = 'If it needs another service, add --with FILE.';
 
@@ -39,10 +40,10 @@ export const unhealthyBaseline: Explainer = (findings) => {
     atRest.flatMap(({ phase, failure }) => (phase === wanted ? failure : []));
   const [before, after] = [during('baseline'), during('resting')];
   const halt = timeline.all('halt').find(({ why }) => why === 'unhealthy');
-  if (before.length > 0) {
+  if (hasSome(before)) {
     const served = countOf(timeline.all('served').filter(({ at }) => at < firstFaultAt));
     const evidence = `${formatCount(before.length)} of ${plural(served + before.length, 'request')} failed before any fault (${summarize(before)}).`;
-    return { evidence, fix: fixFor(before[0]!, true) };
+    return { evidence, fix: fixFor(before[0], true) };
   }
   if (halt) {
     return {
@@ -51,11 +52,11 @@ export const unhealthyBaseline: Explainer = (findings) => {
     };
   }
   // Failures too rare for the baseline to meet, which went on once every fault was over.
-  if (atRest.length === 0 || decision.verdict === 'fail') return undefined;
-  const all = atRest.map(({ failure }) => failure);
+  if (!hasSome(atRest) || decision.verdict === 'fail') return undefined;
+  const all = mapSome(atRest, ({ failure }) => failure);
   const evidence = `${plural(all.length, 'request')} failed with no start or stop to explain it, and ${formatCount(after.length)} came after all had settled (${summarize(all)}).`;
-  const loss = lossNear(all[0]!, findings);
-  return loss ? explainLoss(evidence, loss) : { evidence, fix: fixFor(all[0]!, true) };
+  const loss = lossNear(all[0], findings);
+  return loss ? explainLoss(evidence, loss) : { evidence, fix: fixFor(all[0], true) };
 };
 
 /** For a run that ended before any request had failed. */

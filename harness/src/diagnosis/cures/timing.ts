@@ -23,7 +23,7 @@ export function timingOf({ endings, pod }: Shutdown, { shutdowns, load }: Facts)
         .filter(({ spec }) => !spec.sidecar)
         .map(({ spec: { name, hook } }) => [name, hook?.seconds ?? hook?.sleepsFirst ?? 0]),
     ),
-    graceSeconds: pod.deletion!.graceMs / 1000,
+    graceSeconds: pod.deletion.graceMs / 1000,
     shutdownMs,
   };
 }
@@ -56,5 +56,5 @@ export function proxyStopsFirst(shutdown: Shutdown, application: string, facts: 
 /** The policy's grace period, if the pod's is shorter, with room for a shutdown of this length. */
 export function longerGrace(shutdown: Shutdown, facts: Facts, shutdownMs = 0): Change[] {
   const timing = timingOf(shutdown, facts);
-  return lengthenSleeps({ ...timing, shutdownMs: Math.max(shutdownMs, timing.shutdownMs!) }, new Map());
+  return lengthenSleeps({ ...timing, shutdownMs: Math.max(shutdownMs, timing.shutdownMs ?? 0) }, new Map());
 }

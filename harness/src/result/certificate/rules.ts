@@ -32,7 +32,7 @@ export function hookRan({ shutdowns, cause }: Evidence): Answer {
   const failed = hooked.filter(({ main }) => main.hookFailure);
   if (failed.length > 0) return failedBy(cause('hook-failed')) ?? ['failed', `The hook failed in ${pods(failed)}.`];
   // The event of a failed hook can be dropped.
-  const early = hooked.filter(({ main }) => main.spec.hook!.seconds && main.sleptMs === 0);
+  const early = hooked.filter(({ main }) => main.spec.hook?.seconds && main.sleptMs === 0);
   if (early.length > 0) return ['failed', `${pods(early)} stopped before the sleep could have ended.`];
   if (hooked.length === 0) return unseen('No pod with a hook was seen to stop.');
   return [
@@ -88,7 +88,7 @@ export function capacityHeld({ rolled }: Evidence): Answer {
         const lasting = lists.filter(
           ({ at }, index) => at >= from && at <= to && (lists[index + 1]?.at ?? Infinity) - at > 500,
         );
-        return smallest(lasting.map(({ ready }) => ready.length)) - workload!.replicas!;
+        return smallest(lasting.map(({ ready }) => ready.length)) - (workload?.replicas ?? Number.NaN);
       })
       .filter(Number.isFinite),
   );
