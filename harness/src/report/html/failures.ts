@@ -36,7 +36,9 @@ export function failuresCard(groups: FailureGroup[]): Content {
       `${formatCount(Math.round(ms))} ms`,
     ]);
   return card('Failed requests', [
-    table(['Pod', 'Route', 'Failures', 'Sent', 'Put down to'], sorted.slice(0, most.groups).map(groupRow)),
+    html`<div class="groups">
+      ${table(['Pod', 'Route', 'Failures', 'Sent', 'Put down to'], sorted.slice(0, most.groups).map(groupRow))}
+    </div>`,
     groups.length > most.groups && aside(`And ${plural(groups.length - most.groups, 'more group')}.`),
     groups.some(({ pod, failures }) => pod && !failures[0]?.pod) &&
       aside('Through a Service or an ingress the client cannot see the pod. It is then inferred from the timing.'),

@@ -14,7 +14,7 @@ export function drawAxis(figure: HTMLElement, data: AxisData): void {
   const leastMs = 10 * Math.max(...sections.map(({ stepMs }) => stepMs));
   const opening = { from: opensAt, to: endsAt };
   const rows = [rulerRow(), ...sections.map(sectionRow)];
-  const [marks, pointer] = [div('layer'), div('layer pointer')];
+  const [marks, pointer] = [div('layer faults'), div('layer pointer')];
   const surface = div('surface', marks, ...rows.map((row) => row.element), pointer);
   const range = element('output');
   let view: View = { ...opening, width: 0 };
