@@ -1,5 +1,5 @@
 import { setFlagsFromString } from 'node:v8';
-import { reportStored } from '../commands/report.ts';
+import { reportStored } from '../commands/report/index.ts';
 import type { Flags } from './flags.ts';
 import { printRun } from './scenarios.ts';
 
