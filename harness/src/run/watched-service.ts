@@ -58,7 +58,7 @@ export function membersOfService(planned: Target, first: Service, timeline: Reco
   return {
     ports,
     standingOf(pod) {
-      const { uid = '', ownerReferences, labels } = pod.metadata ?? {};
+      const { uid, ownerReferences, labels } = pod.metadata;
       if (!selects(service, pod)) return known.has(podId(uid)) ? { unselected: true } : undefined;
       if (!known.has(podId(uid)))
         known.set(podId(uid), {

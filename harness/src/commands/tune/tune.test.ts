@@ -17,12 +17,15 @@ import { recordedEntries } from '../../result/testing/recordings.ts';
 import { Timeline } from '../../timeline/timeline.ts';
 import { patchesOf } from './patches.ts';
 import { propose } from './propose.ts';
+import { parseScenario } from '../../scenario/parse.ts';
 import { changeSources } from './sources.ts';
 
 /** What `tune` would make of the input `app` after a recorded run. */
 async function planned(files, recording, { values = [], set = [] } = {}) {
   const folder = folderWith(files);
-  const options = { manifests: [join(folder, 'app')], values: values.map((file) => join(folder, file)), set };
+  const options = parseScenario({
+    target: { manifests: [join(folder, 'app')], values: values.map((file) => join(folder, file)), set },
+  }).target;
   const read = () => readManifests(options.manifests, options);
   const written = await read();
   const target = findTarget(written);
