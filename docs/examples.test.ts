@@ -36,7 +36,7 @@ test('the TypeScript examples that use no502 pass the type checker', async () =>
 
 test.for(blocks('yaml'))('a YAML example in $file is valid', async ({ file, code }) => {
   using folder = scratch();
-  vi.stubEnv('TOKEN', 'a-token');
+  for (const name of ['TOKEN', 'PASSWORD']) vi.stubEnv(name, 'a-secret');
   writeFileSync(join(folder.path, 'example.yaml'), code);
   if (file === 'docs/settings.md') writeFileSync(join(folder.path, 'no502.yaml'), code.replace(/^extends:.*/, ''));
   await readSettings(join(folder.path, 'no502.yaml'));

@@ -12,6 +12,7 @@ test('the build inlines no library, and imports exactly those that the package d
     .matchAll(/(?:^import .*|^\} from |import\()"((?:@[\w-]+\/)?[\w-]+)(?:\/[^"]*)?"/gm)
     .map(([, name]) => name);
   const { dependencies, peerDependencies } = JSON.parse(read('package.json'));
-  expect(new Set(imported)).toEqual(new Set(Object.keys({ ...dependencies, ...peerDependencies })));
+  const libraries = Object.keys({ ...dependencies, ...peerDependencies }).filter((name) => !name.startsWith('@types/'));
+  expect(new Set(imported)).toEqual(new Set(libraries));
   expect(code).not.toMatch(/^\/\/ node_modules\//m);
 });

@@ -15,7 +15,7 @@ test.for([
 });
 
 test.for([
-  ["no502's own rate", { rate: 300, mayEase: true }, { aimIntervalMs: 1, easeAfterMs: 5100 }],
+  ["no502's own rate", { rate: 300, mayEase: true }, { aimIntervalMs: 0.7, easeAfterMs: 5100 }],
   ['a rate that it lowered', { rate: 100, mayEase: true, isLowered: true }, { aimIntervalMs: 40, easeAfterMs: 5100 }],
   ["the user's rate", { rate: 9 }, { aimIntervalMs: 50, easeAfterMs: undefined }],
 ])('aimed probes stay within %s', ([, pace, expected]) => {

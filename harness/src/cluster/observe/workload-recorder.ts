@@ -79,7 +79,7 @@ export class WorkloadRecorder {
 
   #images(pod: StoredPod, version: PodState['version']): void {
     for (const { name: container, imageID } of statusesOf(pod)) {
-      const name = containersOf(pod.spec ?? {}).find((each) => each.name === container)?.image;
+      const name = containersOf(pod.spec).find((each) => each.name === container)?.image;
       const digest = /sha256:\w+$/.exec(imageID)?.[0];
       const known = this.#recording
         .all('image')

@@ -14,5 +14,5 @@ export const readiness: Excuse<'readiness'> = {
       (status === 503 || detail === details.notServing) &&
       shutdown !== undefined &&
       // A hook that does more than sleep may itself begin the shutdown.
-      at + ms >= shutdown.pod.deletion!.earliest + shutdown.main.sleptMs,
+      at + ms >= shutdown.pod.deletion.earliest + shutdown.main.sleptMs,
 };

@@ -63,7 +63,7 @@ function outlastedByQueue(routed: Shutdown[], { timeline, settings }: Analysis):
 /** Those that closed a port within the lag, however early they were deleted. They fail whether or not a probe met the gap. */
 export function closedWithinLag(analysis: Analysis): Shutdown[] {
   return routedShutdowns(analysis).filter(
-    (each) => firstClosedAt(each, analysis) < lagFrom(each, each.pod.deletion!.earliest) + analysis.settings.lagMs,
+    (each) => firstClosedAt(each, analysis) < lagFrom(each, each.pod.deletion.earliest) + analysis.settings.lagMs,
   );
 }
 
