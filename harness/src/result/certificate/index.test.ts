@@ -6,7 +6,7 @@ const byRule = (fields = {}) => new Map(Object.entries(fields).map(([id, text]) 
 const answers = (runs, findings?, waivers?) =>
   answerRules(
     runs.map((run) => ({ timeline: run.timeline(), result: run.judge() })),
-    { findings: byRule(findings), waivers: byRule(waivers) },
+    () => ({ findings: byRule(findings), waivers: byRule(waivers) }),
   );
 const answerTo = (rule, ...given) => answers(...given).find(({ id }) => id === `R-SHUT-${rule}`);
 
@@ -96,4 +96,19 @@ test('a finding in the manifests fails its rule whatever the runs showed, and a 
     { status: 'waived' },
     { status: 'waived' },
   ]);
+});
+
+test("one workload's gauge and waiver do not cover for another", () => {
+  const named = (name, run) => {
+    const timeline = run.timeline();
+    timeline.last('workload').name = name;
+    return { timeline, result: run.judge() };
+  };
+  const gauge = (waivedFor) =>
+    answerRules([named('good', exemplary()), named('bad', sound())], (name) => ({
+      findings: byRule(),
+      waivers: byRule(name === waivedFor ? { 'OBS-3': 'It has no metrics.' } : {}),
+    })).find(({ id }) => id === 'R-SHUT-OBS-3');
+  expect(gauge('good')).toMatchObject({ status: 'failed', evidence: 'bad: 0 of 1 pod had the gauge scraped.' });
+  expect(gauge('bad').status).toBe('waived');
 });

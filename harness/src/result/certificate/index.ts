@@ -27,7 +27,7 @@ export interface RuleAnswer {
   evidence: string;
 }
 
-/** What the manifests say against the rules, and the reasons for which rules are waived, by rule. */
+/** What a workload's manifests say against the rules, and the reasons for which rules are waived, by rule. */
 export interface ManifestEvidence {
   findings: Map<string, string>;
   waivers: Map<string, string>;
@@ -55,11 +55,30 @@ const rules: [id: string, asks: string, answer: (evidence: Evidence) => Answer][
   ['OBS-3', 'The gauge of the shutdown duration', gaugeScraped],
 ];
 
-/** Answers each rule of the standard. One that was not observed is never passed. */
-export function answerRules(
-  runs: { timeline: Timeline; result: ScenarioResult }[],
-  manifests: ManifestEvidence,
-): RuleAnswer[] {
+type Run = { timeline: Timeline; result: ScenarioResult };
+
+const worstFirst: RuleStatus[] = ['failed', 'waived', 'not observable', 'passed'];
+
+/** Answers each rule of the standard. Each workload answers for itself, with its own waivers, and the worst answer counts. */
+export function answerRules(runs: Run[], manifestsOf: (workload: string) => ManifestEvidence): RuleAnswer[] {
+  const workloads = Map.groupBy(runs, ({ timeline }) => timeline.last('workload')?.name ?? '');
+  if (workloads.size < 2) return answersOf(runs, manifestsOf([...workloads.keys()].join()));
+  const answers = [...workloads].flatMap(([name, own]) =>
+    answersOf(own, manifestsOf(name)).map((answer) => ({ ...answer, evidence: `${name}: ${answer.evidence}` })),
+  );
+  return Map.groupBy(answers, ({ id }) => id)
+    .values()
+    .map((ofRule) =>
+      ofRule.reduce((worst, answer) => {
+        if (answer.status === worst.status) return { ...worst, evidence: `${worst.evidence} ${answer.evidence}` };
+        return worstFirst.indexOf(answer.status) < worstFirst.indexOf(worst.status) ? answer : worst;
+      }),
+    )
+    .toArray();
+}
+
+/** The answers of one workload. A rule that was not observed is never passed. */
+function answersOf(runs: Run[], manifests: ManifestEvidence): RuleAnswer[] {
   const known = runs.map(({ timeline, result }) => ({ facts: factsOf(timeline), result }));
   const ofRelease = known.filter(({ facts }) =>
     facts.timeline.pods.all().every(({ state }) => state.version !== 'old'),
