@@ -13,6 +13,7 @@ const isOld = ({ state }: Pod): number => Number(state.version === 'old');
 export const deletePod = workloadFault({ count: countSchema.default(1) }, ({ count }) => ({
   name: count === 1 ? 'deletion' : `deletion of ${count} pods`,
   type: count === 1 ? 'deletePod' : undefined,
+  isGraceful: true,
   async run(context) {
     await Promise.all(
       context

@@ -26,6 +26,7 @@ export async function evictAll({ api, workload, timeline, until }: FaultContext,
 /** Evicts the oldest pods, as fast as their disruption budget allows. */
 export const evict = workloadFault({ count: countSchema.default(1) }, ({ count }) => ({
   name: 'eviction',
+  isGraceful: true,
   permissions: ['create pods/eviction'],
   run: (context) => evictAll(context, context.pods().slice(0, count)),
 }));

@@ -62,6 +62,8 @@ export interface Fault {
   ownClusterOnly?: boolean;
   /** It stops every pod, each once a new one is ready, so it need not wait for them to have settled in. */
   isGradual?: boolean;
+  /** It only stops pods gracefully and starts others, so the old ones' hooks can overlap the next such fault. */
+  isGraceful?: boolean;
   /** It is one of no502's own, so an error in it is not the scenario's. */
   isBuiltIn?: boolean;
   /** It only applies other faults. */

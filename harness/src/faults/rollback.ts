@@ -5,6 +5,7 @@ import { imageOption, release, toImage } from './rollout.ts';
 export const rollback = workloadFault(imageOption, ({ image }) => ({
   name: 'rollback',
   images: image ? [image] : [],
+  isGraceful: true,
   async run(context) {
     const old = context.pods();
     const { template } = (await context.workload.read()).spec;

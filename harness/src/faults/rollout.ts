@@ -25,6 +25,7 @@ export const rollout = workloadFault(imageOption, ({ image }) => ({
   type: 'rollout',
   endsOn: image,
   isGradual: true,
+  isGraceful: true,
   images: image ? [image] : [],
   async run(context) {
     const old = context.pods();

@@ -4,6 +4,7 @@ import { countSchema, workloadFault } from './fault.ts';
 /** Scales to `to` replicas, by default one fewer, and back. */
 export const scale = workloadFault({ to: countSchema.optional() }, ({ to }) => ({
   name: 'scaling',
+  isGraceful: true,
   async run({ workload, settle }) {
     const { replicas } = (await workload.read()).spec;
     if (replicas === undefined)

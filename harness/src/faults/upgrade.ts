@@ -7,6 +7,7 @@ export const upgrade = faultKind(z.strictObject({}), () => ({
   type: 'upgrade',
   runs: 'once',
   isGradual: true,
+  isGraceful: true,
   run: ({ deploy }) => deploy('new'),
 }));
 
@@ -16,6 +17,7 @@ export const downgrade = faultKind(z.strictObject({}), () => ({
   type: 'downgrade',
   runs: 'once',
   isGradual: true,
+  isGraceful: true,
   run: ({ deploy }) => deploy('old'),
 }));
 

@@ -18,7 +18,10 @@ export function headline({ name, verdict, causes: [cause], requests, pods, cover
   const besides = [
     requests.expected > passedOn && `${formatCount(requests.expected - passedOn)} failed on purpose`,
     passedOn > 0 && `${formatCount(passedOn)} failed by another workload's fault`,
-    requests.doubtful > 0 && `${formatCount(requests.doubtful)} failed in a way that proves nothing`,
+    // Beside requests that surely failed, these change nothing.
+    requests.doubtful > 0 &&
+      requests.failed === 0 &&
+      `${formatCount(requests.doubtful)} failed in a way that proves nothing`,
   ];
   const counted = requests.failed > 0 || (verdict === 'pass' && others === 0);
   const traffic = counted

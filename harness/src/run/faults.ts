@@ -75,9 +75,9 @@ export async function applyFault(
   } else if (fault.runs === 'in-turn') for (const run of targets) await inEach([run], act);
   else await inEach(targets, act);
 
-  // The next deletion need not wait for old pods that only sleep in their hooks. With several workloads, the node has
-  // enough to do.
-  const overlaps = fault.isGradual === true && next?.type === 'deletePod' && among.length === 1;
+  // The next fault need not wait for old pods that only sleep in their hooks. A whole rollout does, so that it starts
+  // from rest. With several workloads, the node has enough to do.
+  const overlaps = Boolean(fault.isGraceful && next?.isGraceful && !next.isGradual) && among.length === 1;
   await inEach(affected.filter(isDeployed), (run) => settle(run, overlaps && (run.prepared.target.replicas ?? 0) > 1));
   for (const { timeline } of among.filter(isGoing)) timeline.record('settled', {});
 }

@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { findingsOfAll } from '../../diagnosis/index.ts';
 import { answerRules } from '../../result/certificate/index.ts';
 import { rulingOn } from '../../result/certificate/ruling.ts';
@@ -13,6 +14,9 @@ import { particulars } from './particulars.ts';
 import { controls, imageRelease, isCovered, onRelease, trialsOf } from './plan.ts';
 
 export type Certification = Run & { result: Result & { certificate: Certificate } };
+
+/** A third run at once starves the pods of a small machine, which makes the certification inconclusive. */
+const defaultJobs = availableParallelism() < 4 ? 2 : 3;
 
 /** The release gate. `extras` run as they are, and add their evidence. */
 export async function certify(
@@ -39,7 +43,7 @@ export async function certify(
   );
   for (const { workloads } of proofs) workloads[0].notes = [];
   // Two runs at once on one live workload would disturb each other.
-  const jobs = preparedScenarios.some(({ scenario }) => scenario.target.live) ? 1 : (options.jobs ?? 3);
+  const jobs = preparedScenarios.some(({ scenario }) => scenario.target.live) ? 1 : (options.jobs ?? defaultJobs);
   const run = await recordPrepared([...trials, ...others, ...proofs], clusters, { ...options, jobs });
 
   const findings = findingsOfAll(run.timelines);
