@@ -97,3 +97,10 @@ test('the runtime’s own times of the signal and the exit outrank what follows 
   const run = story().stop({ closes: 6300, exits: 6400 }).add('signalled', 5230, app).add('exited', 6410, app);
   expect(run.judge().pods[0]).toMatchObject({ shutdownSeconds: 1.18, source: 'observed' });
 });
+
+test('a signal that the runtime logs after the exit is not taken for the start of the shutdown', () => {
+  const app = { pod: 'a', container: 'app' };
+  const run = story().stop({ closes: 5100, exits: 5200 }).add('exited', 5200, app).add('signalled', 5400, app);
+  const [{ main }] = shutdownsOf(run.timeline());
+  expect(main.signalAt).toBeLessThan(main.exit.at);
+});

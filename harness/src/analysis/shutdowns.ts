@@ -164,7 +164,8 @@ function endingOf(
   const [[signalledAt], exitedAt] = [exactly('signalled'), exactly('exited').at(-1)];
   if (exit && exitedAt !== undefined) exit.at = Math.max(deletedAt, exitedAt);
   // A hook that does more than sleep may begin the shutdown by itself, long before the signal.
-  const isExact = signalledAt !== undefined && hookMs < Infinity;
+  // The runtime also logs a signal for a container that has ended by then.
+  const isExact = signalledAt !== undefined && signalledAt <= (exitedAt ?? Infinity) && hookMs < Infinity;
   return {
     spec,
     signalAt: isExact ? Math.max(deletedAt, signalledAt) : signalAt,

@@ -29,7 +29,7 @@ export function decide(analysis: Analysis): Decision {
   const byExcuse = Map.groupBy(analysis.incidents, (incident) => tests.find(({ covers }) => covers(incident))?.id);
   const unexcused = byExcuse.get(undefined) ?? [];
   const excused = new Map([...byExcuse].flatMap(([id, incidents]) => (id ? [[id, incidents] as const] : [])));
-  const violations = violationsOf(analysis);
+  const violations = violationsOf(analysis, excused.get('starved-node') ?? []);
   const shortfalls = Object.entries(obligations).flatMap(([obligation, check]) =>
     check(analysis).flatMap((each) =>
       each ? { obligation, ...(typeof each === 'string' ? { reason: each } : each) } : [],

@@ -73,3 +73,15 @@ test.for([
 ])('a container that outlives its report by %i ms is timed by: %s', ([afterMs, source]) => {
   expect(reporting(9000, undefined, 9000 - afterMs).judge().pods[0].source).toBe(source);
 });
+
+test.for([
+  ['was already behind, on a node with no CPU to spare', 0, -1500, 'Error', 'inconclusive'],
+  ['hung only once it was deleted, on such a node', 0, 5100, 'Error', 'fail'],
+  ['had caught up by its deletion', 0, -4900, 'Error', 'fail'],
+  ['was behind with CPU to spare', 0.5, -1500, 'Error', 'fail'],
+  ['was behind, and ran out of memory', 0, -1500, 'OOMKilled', 'fail'],
+])('the kill of a pod that %s', ([, idle, sentAt, reason, verdict]) => {
+  const run = story().add('fault', -5000, { name: 'rollout' }).start('c', -4000).kill({ reason });
+  for (let at = -6000; at < 31_000; at += 1000) run.add('pace', at, { gapMs: 5, idle });
+  expect(run.fail(sentAt, { error: 'timeout', ms: 3000 }).judge().verdict).toBe(verdict);
+});

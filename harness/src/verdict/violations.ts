@@ -1,17 +1,21 @@
 import { isCleanExit, within } from '../analysis/facts.ts';
+import type { Incident } from '../analysis/incidents.ts';
 import type { Analysis } from '../analysis/index.ts';
 import { unsettledPods } from '../analysis/lapses.ts';
 import { killsHeldUp, overlaps } from '../analysis/passed-on.ts';
 import { failedProbeOf } from '../analysis/restarts.ts';
-import { isGraceful, isKill, type Shutdown } from '../analysis/shutdowns.ts';
+import { isGraceful, isKill, type Ending, type Shutdown } from '../analysis/shutdowns.ts';
 import { brokenLimits } from './limits.ts';
 import { droppedBusyConnections } from './obligations/drain.ts';
 import { closedWithinLag } from './obligations/routing.ts';
 
 export type Violations = ReturnType<typeof violationsOf>;
 
-/** All that fails a run, beside a failed request. Each field lists what was seen, and any entry is enough. */
-export function violationsOf(analysis: Analysis) {
+/**
+ * All that fails a run, beside a failed request. Each field lists what was seen, and any entry is enough.
+ * `starved` are the requests that failed for want of CPU, which already keep the run from passing.
+ */
+export function violationsOf(analysis: Analysis, starved: Incident[]) {
   const { timeline, shutdowns, restarts, badReleases } = analysis;
   const endings = shutdowns
     .filter(({ killedOnPurpose }) => !killedOnPurpose)
@@ -19,8 +23,17 @@ export function violationsOf(analysis: Analysis) {
   const [heldUp, failing] = [killsHeldUp(analysis), analysis.neighbours.flatMap((neighbour) => neighbour.failing)];
   const isOthersFault = (shutdown: Shutdown): boolean =>
     heldUp.get(shutdown)?.every((failure) => overlaps(failing, failure)) ?? false;
+  // A pod that was seconds behind with its requests when it was deleted may have been killed over that backlog.
+  const wasBehind = ({ pod }: Shutdown, { exit }: Ending): boolean =>
+    exit?.reason !== 'OOMKilled' &&
+    starved.some(
+      ({ failure: { pod: id, at, ms } }) =>
+        id === pod.id && at < pod.deletion.earliest && at + ms >= pod.deletion.earliest,
+    );
   return {
-    kills: endings.filter(({ shutdown, ending }) => ending.killed && !isOthersFault(shutdown)),
+    kills: endings.filter(
+      ({ shutdown, ending }) => ending.killed && !isOthersFault(shutdown) && !wasBehind(shutdown, ending),
+    ),
     // A pod that is stopped before it was ever ready may not have set up its handler yet.
     crashesInShutdown: endings.filter(
       ({ shutdown, ending: { exit, killed } }) =>

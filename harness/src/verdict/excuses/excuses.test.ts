@@ -171,10 +171,14 @@ describe('starved-node', () => {
   const timeout = { pod: 'b', error: 'timeout', ms: 2000 };
   const noEndpoint = { pod: undefined, error: 'no-endpoint' };
   const probed = (at) => withIdle().event(2000, 'Unhealthy', 'context deadline exceeded').fail(at, noEndpoint);
+  const refusal = (at, ms, idle = 0) => withIdle(idle).fail(at, { route: 'kept', error: 'refused', ms });
   const crossing = (at, ms, idle = 0) => withIdle(idle).fail(at, raced({ unread: false, usualMs: 40 }, { ms }));
   test.for([
     ['a request that crossed a close, once the port had closed', ...sides((at) => crossing(at, 20), 5000, 4999)],
     ['and ended before its usual time', ...sides((ms) => crossing(5000, ms), 39, 40)],
+    ['a refusal after a long wait to be accepted', ...sides((ms) => refusal(2900, ms), 1000, 999)],
+    ['that began while the port was open', ...sides((at) => refusal(at, 2500), 4899, 4900)],
+    ['with no CPU to spare', ...sides((idle) => refusal(2900, 2500, idle), 0.02, 0.03)],
     ['and only with no idle CPU', ...sides((idle) => crossing(5000, 20, idle), 0, 0.5)],
     ['no idle CPU', ...sides((idle) => withIdle(idle).fail(1000, timeout), 0.029, 0.03)],
     ['a wait', withIdle().fail(1000, timeout), withIdle().fail(1000, { pod: 'b', ...answered(500) })],

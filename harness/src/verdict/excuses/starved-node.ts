@@ -48,6 +48,9 @@ export const starvedNode: Excuse<'starved-node'> = {
         if (starved && pod) starvedAt = at + ms;
         return starved || recovering;
       }
+      // A connection that finds the accept queue full is tried again, and by then the port may have closed.
+      if (error === 'refused' && failure.pod)
+        return ms >= queuedMs && !hadStopped(incident, analysis) && wasFull(at) && wasFull(at + ms);
       // A caller gives up on a dependency that starves, and answers with an error of its own.
       if (error === 'status' && analysis.neighbours.length > 0)
         return ms >= queuedMs && wasFull(at) && wasFull(at + ms / 2);
