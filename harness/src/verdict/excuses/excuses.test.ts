@@ -171,7 +171,7 @@ describe('starved-node', () => {
   const timeout = { pod: 'b', error: 'timeout', ms: 2000 };
   const noEndpoint = { pod: undefined, error: 'no-endpoint' };
   const probed = (at) => withIdle().event(2000, 'Unhealthy', 'context deadline exceeded').fail(at, noEndpoint);
-  const refusal = (at, ms, idle = 0) => withIdle(idle).fail(at, { route: 'kept', error: 'refused', ms });
+  const refusal = (at, ms, idle = 0) => withIdle(idle).fail(at, { route: 'url', error: 'refused', ms });
   const crossing = (at, ms, idle = 0) => withIdle(idle).fail(at, raced({ unread: false, usualMs: 40 }, { ms }));
   test.for([
     ['a request that crossed a close, once the port had closed', ...sides((at) => crossing(at, 20), 5000, 4999)],
