@@ -38,7 +38,7 @@ async function trial(what: string, runs: typeof cases, mayBeInconclusive: boolea
   };
 }
 
-/** Every case once and the sound ones twice, and then two in three of them while a thread spins on each core. */
+/** Every case once and the sound ones twice, and then seven in ten of them while a thread spins on each core. */
 export async function benchFlakes(): Promise<Row[]> {
   const calm = await trial(
     'on a calm machine',
@@ -48,7 +48,7 @@ export async function benchFlakes(): Promise<Row[]> {
   const spinners = Array.from({ length: availableParallelism() }, () => new Worker('for (;;);', { eval: true }));
   const busy = await trial(
     'with every core busy',
-    known.filter((_, index) => index % 3 > 0),
+    known.filter((_, index) => index % 10 < 7),
     true,
   );
   await Promise.all(spinners.map((spinner) => spinner.terminate()));

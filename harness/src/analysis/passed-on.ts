@@ -3,7 +3,8 @@ import { isCurrent, type Pod } from '../timeline/pods.ts';
 import { within, type Failed, type Span } from './facts.ts';
 import type { Incident } from './incidents.ts';
 import type { Analysis } from './index.ts';
-import type { Shutdown } from './shutdowns.ts';
+import { wasNotBegun } from './reuse.ts';
+import { learnedAt, type Shutdown } from './shutdowns.ts';
 import { tolerances } from './tolerances.ts';
 import { isWrongAnswer, wasTurnedAway } from './turned-away.ts';
 
@@ -11,8 +12,15 @@ import { isWrongAnswer, wasTurnedAway } from './turned-away.ts';
 
 export const overlaps = (spans: Span[], { at, ms }: Failed): boolean => within(spans, at) || within(spans, at + ms);
 
-/** It met a pod that was starting or stopping. */
-export const metDisturbedPod = ({ phase }: Incident): boolean => ['starting', 'stopping', 'restarting'].includes(phase);
+/** It met the closing of an idle connection, which is harmless. What failed was its retry, on another pod. */
+const failedOnRetry = ({ failure }: Incident): boolean => failure.retry === 'failed' && wasNotBegun(failure);
+
+/** It failed on a pod that was starting, or stopping and past the sleep that keeps the deletion from it. */
+export function metDisturbedPod(incident: Incident): boolean {
+  const { failure, phase, shutdown } = incident;
+  if (failedOnRetry(incident)) return false;
+  return shutdown ? failure.at + failure.ms >= learnedAt(shutdown) : phase === 'starting' || phase === 'restarting';
+}
 
 /** The pod never answered: the client gave up, or the pod was killed long after its signal with the request still waiting. */
 const hasHung = ({ failure, shutdown }: Incident): boolean =>
@@ -21,13 +29,14 @@ const hasHung = ({ failure, shutdown }: Incident): boolean =>
 
 /** Tells the failures that a dependency could have caused: the pod took the request, and did not serve it. */
 export function mayBePassedOn({ incidents }: Analysis): (incident: Incident) => boolean {
-  const isCut = ({ failure }: Incident): boolean => failure.error === 'cut' && failure.retry !== 'succeeded';
+  const isCut = (incident: Incident): boolean =>
+    incident.failure.error === 'cut' && incident.failure.retry !== 'succeeded' && !failedOnRetry(incident);
   // Some proxies hang up when their upstream fails, and then they do so on every pod.
   const hangsUp = incidents.some((each) => isCut(each) && each.failure.pod !== undefined && !metDisturbedPod(each));
   return (incident) => {
     const { failure, phase, shutdown } = incident;
     if (phase === 'baseline' || failure.readiness) return false;
-    if (isWrongAnswer(failure)) return true;
+    if (isWrongAnswer(failure) || failedOnRetry(incident)) return true;
     return (hasHung(incident) || (hangsUp && isCut(incident))) && !(shutdown && wasTurnedAway(failure, shutdown));
   };
 }

@@ -3,7 +3,7 @@ import { analyse } from '../analysis/index.ts';
 import { Timeline } from '../timeline/timeline.ts';
 import { amongNeighbours, isSuspect } from '../verdict/application.ts';
 import { judgeAll } from './judge.ts';
-import { answered, lagging, refused, story } from './testing/story.ts';
+import { answered, lagging, raced, refused, story } from './testing/story.ts';
 
 const timelinesOf = (stories) =>
   Object.entries(stories).map(
@@ -66,6 +66,25 @@ test('errors of a stopping pod are its own, until a rollout alone has none', () 
 
   const again = rolledAlone(front()).fail(68_200, { ...answered(503), pod: 'c' });
   expect([answersOf({ front: again, api: lagging() })[0], isInDoubt(again)]).toEqual(['errors-while-draining', false]);
+});
+
+test('an error that ends while the pod still sleeps in its hook is not taken for its own', () => {
+  const front = (at) =>
+    rolledAlone(sound().fail(5200, answered(502))).fail(at, { ...answered(502), pod: 'c', ms: 2000 });
+  const answerTo = (at) => answersOf({ front: front(at), api: lagging() })[0];
+  expect([answerTo(61_500), answerTo(66_200)]).toEqual(['pass', 'errors-while-draining']);
+});
+
+test('an idle race whose retry meets the errors of another pod is no cut', () => {
+  const front = (race) =>
+    sound()
+      .fail([5200, 5900], onSteadyPod)
+      .fail(5000, { ...race, retry: 'failed' });
+  const answerTo = (race) => answersOf({ front: front(race), api: sound() })[0];
+  expect([answerTo(raced()), answerTo(raced({ unread: false, usualMs: 100 }, { ms: 50 }))]).toEqual([
+    'stale-caller',
+    'requests-cut',
+  ]);
 });
 
 test('two workloads never excuse each other’s own errors', () => {

@@ -3,7 +3,8 @@ import { deletePod, rollout } from '../faults/index.ts';
 import { amongNeighbours, isSuspect } from '../verdict/application.ts';
 import type { ApplicationContext, RunContext } from './context.ts';
 import { applyFault, isDeployed } from './faults.ts';
-import { isGoing } from './halt.ts';
+import { inEach, isGoing } from './halt.ts';
+import { awaitNoFailures } from './rest.ts';
 import type { PreparedScenario } from './prepared.ts';
 
 // Faults that the scenario does not list, for what its own leave unproven.
@@ -46,6 +47,9 @@ export async function followUp(application: ApplicationContext): Promise<void> {
   for (const [index, run] of runs.entries()) {
     const hasErrors = runs.length > 1 && isGoing(run) && isDeployed(run) && run.timeline.last('failed');
     const analysis = hasErrors && amongNeighbours(runs.map(({ timeline }) => analyse(timeline)))[index];
-    if (analysis && isSuspect(analysis)) await applyFault(rollout({ workload: labelsOf([run]) }), application);
+    if (!analysis || !isSuspect(analysis)) continue;
+    // Requests that hang from the fault before would otherwise fail during this one, and be taken for the suspect's own.
+    await inEach([run], awaitNoFailures);
+    await applyFault(rollout({ workload: labelsOf([run]) }), application);
   }
 }

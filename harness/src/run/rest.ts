@@ -30,18 +30,24 @@ export async function watchAtRest(run: RunContext): Promise<void> {
 }
 
 /** A caller of another workload, or a pod that a release has changed things for, may be broken for good. */
-async function awaitRecovery({ timeline, prepared, signal }: RunContext): Promise<void> {
+async function awaitRecovery(run: RunContext): Promise<void> {
+  const { timeline, prepared } = run;
   if (prepared.among === 1 && !timeline.last('released')) return;
-  const settledAt = timeline.last('settled')?.at ?? 0;
-  const lastFailedAt = (): number =>
-    largest(
-      timeline
-        .all('failed')
-        .slice(-50)
-        .map(({ at, ms }) => at + ms),
-    );
-  if (lastFailedAt() > settledAt)
-    await timeline.until(() => timeline.now() - lastFailedAt() > recoveredMs, longestRecoveryMs, signal);
+  if (lastFailedAt(run) > (timeline.last('settled')?.at ?? 0)) await awaitNoFailures(run);
+}
+
+const lastFailedAt = ({ timeline }: RunContext): number =>
+  largest(
+    timeline
+      .all('failed')
+      .slice(-50)
+      .map(({ at, ms }) => at + ms),
+  );
+
+/** Waits a few seconds at most, until no request has failed for a while. */
+export async function awaitNoFailures(run: RunContext): Promise<void> {
+  const { timeline, signal } = run;
+  await timeline.until(() => timeline.now() - lastFailedAt(run) > recoveredMs, longestRecoveryMs, signal);
 }
 
 /** Only by waiting for it can an ingress with a long lag be told from one that never recovers. */
