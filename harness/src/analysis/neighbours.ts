@@ -12,6 +12,8 @@ export interface Neighbour {
   disturbances: Span[];
   /** When it failed by a fault of its own, which its callers can only pass on. */
   failing: Span[];
+  /** While a connection to it may still be sent to a pod that has gone, after it let some be. */
+  lingering: Span[];
   /** When its requests failed in a way that proves nothing. */
   inDoubt: Span[];
 }
@@ -33,6 +35,7 @@ export function neighbourOf(other: Facts, viewer: Facts): Neighbour {
       .filter(({ elsewhere }) => !elsewhere)
       .map(({ at }) => ({ from: at, to: settledAfter(at) + tolerances.kubeProxyMs })),
     failing: [],
+    lingering: [],
     inDoubt: [],
   };
 }

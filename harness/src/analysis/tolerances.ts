@@ -70,6 +70,10 @@ export const tolerances = {
   signalLeadMs: 500,
   /** A caller's requests to a pod that has exited have failed within this. */
   callerCatchUpMs: 3000,
+  /** A node remembers an unanswered connection for this long, and sends the next one from that port to the same dead pod. */
+  conntrackMs: 120_000,
+  /** A caller that met such a pod waited at least this long for it. */
+  hungMs: 1000,
   /** A pod is broken when this share of its requests, and this many, still fail after that. */
   brokenShare: 0.2,
   leastBrokenCount: 5,

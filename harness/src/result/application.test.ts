@@ -48,6 +48,16 @@ test('errors that come after the failing workload has settled are not its doing'
   expect(resultsOf({ front: sound().fail(62_500, onSteadyPod), api: lagging() })[0].verdict).not.toBe('pass');
 });
 
+test.for([
+  ['a request that hung, after connections to its stopped pods did', 'unreachable', [62_500], 1000, true],
+  ['a quick error', 'unreachable', [62_500], 999, false],
+  ['a request that hung, though its stopped pods only refused', 'refused', [62_500], 1000, false],
+  ['a caller that never recovers', 'unreachable', times(62_500, 68_500), 1000, false],
+])('once the failing workload has settled, is it blamed for %s?', ([, error, at, ms, passes]) => {
+  const [front] = resultsOf({ front: sound().fail(at, { ...onSteadyPod, ms }), api: lagging().fail(2000, { error }) });
+  expect(front.verdict === 'pass').toBe(passes);
+});
+
 test('a refusal is never passed on', () => {
   expect(answersOf({ front: lagging(), api: lagging() })).toEqual(['routing-lag', 'routing-lag']);
 });

@@ -2,6 +2,8 @@ import type { Span } from '../analysis/facts.ts';
 import type { Analysis } from '../analysis/index.ts';
 import { nameOf, neighbourOf, type Neighbour } from '../analysis/neighbours.ts';
 import { brokenByOthersSince, killsHeldUp, mayBeOwn, mayBePassedOn, overlaps } from '../analysis/passed-on.ts';
+import { tolerances } from '../analysis/tolerances.ts';
+import { largest, smallest } from '../support/numbers.ts';
 import { excuses } from './excuses/index.ts';
 import { decide, hasViolation, type Decision } from './verdict.ts';
 
@@ -22,16 +24,26 @@ export function amongNeighbours(analyses: Analysis[]): Analysis[] {
   }));
 }
 
-function troubleOf(analysis: Analysis): (seen: Neighbour, viewer: Analysis) => Pick<Neighbour, 'failing' | 'inDoubt'> {
+function troubleOf(
+  analysis: Analysis,
+): (seen: Neighbour, viewer: Analysis) => Pick<Neighbour, 'failing' | 'lingering' | 'inDoubt'> {
   const decision = decide(analysis);
   const isAtFault = hasOwnFault(analysis, decision);
   const brokenAt = brokenByOthersSince(analysis);
   const isInDoubt = excuses.some(({ id, effect }) => effect === 'inconclusive' && decision.excused.has(id));
+  const unanswered = decision.unexcused.flatMap(({ failure, shutdown }) =>
+    shutdown && failure.error === 'unreachable' ? failure.at : [],
+  );
+  const lingering = isAtFault ? [{ from: smallest(unanswered), to: largest(unanswered) + tolerances.conntrackMs }] : [];
   return ({ disturbances, isCalled }, viewer) => {
     // Of two workloads that both stay broken, only the manifests tell which one passes the other's errors on.
     const isBelow = brokenAt !== undefined && isCalled && !analysis.workload?.calls?.includes(nameOf(viewer));
     const broken: Span[] = isBelow ? [{ from: brokenAt - 1000, to: Infinity }] : [];
-    return { failing: [...(isAtFault ? disturbances : []), ...broken], inDoubt: isInDoubt ? disturbances : [] };
+    return {
+      failing: [...(isAtFault ? disturbances : []), ...broken],
+      lingering,
+      inDoubt: isInDoubt ? disturbances : [],
+    };
   };
 }
 

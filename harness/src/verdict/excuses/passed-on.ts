@@ -1,6 +1,7 @@
 import type { Span } from '../../analysis/facts.ts';
 import type { Neighbour } from '../../analysis/neighbours.ts';
-import { mayBeOwn, mayBePassedOn, overlaps } from '../../analysis/passed-on.ts';
+import { brokenByOthersSince, mayBeOwn, mayBePassedOn, overlaps } from '../../analysis/passed-on.ts';
+import { tolerances } from '../../analysis/tolerances.ts';
 import type { Excuse } from './excuse.ts';
 
 const during =
@@ -17,7 +18,13 @@ export const passedOn: Excuse<'passed-on'> = {
   id: 'passed-on',
   effect: 'none',
   because: 'while another workload of the run was failing',
-  covers: during(({ failing }) => failing),
+  covers(analysis) {
+    const whileFailing = during(({ failing }) => failing)(analysis);
+    const afterwards = during(({ lingering }) => lingering)(analysis);
+    const hasRecovered = analysis.neighbours.length > 0 && brokenByOthersSince(analysis) === undefined;
+    return (incident) =>
+      whileFailing(incident) || (hasRecovered && incident.failure.ms >= tolerances.hungMs && afterwards(incident));
+  },
 };
 
 export const passedOnInDoubt: Excuse<'passed-on-in-doubt'> = {
