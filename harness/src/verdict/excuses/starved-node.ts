@@ -2,6 +2,7 @@ import { keepsConnections } from '../../../wire/routes.ts';
 import type { Incident } from '../../analysis/incidents.ts';
 import type { Analysis } from '../../analysis/index.ts';
 import { isRefusal } from '../../analysis/infer-pod.ts';
+import { fullSeconds } from '../../analysis/node-cpu.ts';
 import { closedAt } from '../../analysis/observations.ts';
 import { latencyPercentile } from '../../analysis/requests.ts';
 import { awakeMs } from '../../analysis/reuse.ts';
@@ -78,13 +79,6 @@ function crossedLateClose({ failure, shutdown }: Incident): boolean {
   const { at, port, reuse, retry } = failure;
   if (!shutdown || !reuse || reuse.unread || retry !== 'succeeded') return false;
   return at >= (closedAt(shutdown.pod, port) ?? Infinity) && awakeMs(failure) < reuse.usualMs;
-}
-
-function fullSeconds({ timeline }: Analysis): (at: number) => boolean {
-  const reports = timeline.all('pace').filter(({ idle = 1 }) => idle < tolerances.leastIdle);
-  const full = new Set(reports.map(({ at }) => Math.floor(at / 1000)));
-  // A late report leaves a second with none.
-  return (at) => [0, 1].some((later) => full.has(Math.floor(at / 1000) + later));
 }
 
 /** The pod had closed its port or exited, so no CPU would have got the request an answer. */

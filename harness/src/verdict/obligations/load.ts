@@ -1,11 +1,12 @@
 import { routes, type Route } from '../../../wire/routes.ts';
 import type { Analysis } from '../../analysis/index.ts';
+import { fullSeconds } from '../../analysis/node-cpu.ts';
 import { loadSeconds } from '../../analysis/requests.ts';
 import { tolerances } from '../../analysis/tolerances.ts';
 import { formatSeconds } from '../../support/duration.ts';
 import { countOf, largest } from '../../support/numbers.ts';
 import { formatCount, plural } from '../../support/text.ts';
-import type { Obligation } from './obligation.ts';
+import type { Obligation, Shortfall } from './obligation.ts';
 
 const isBulk = ({ route }: { route: Route }): boolean => routes[route].timing === 'bursts';
 
@@ -15,23 +16,29 @@ export const load: Obligation = (analysis) => {
   const unsent = countOf(timeline.all('unsent'));
   const stallMs = largest([0, ...timeline.all('stall').map(({ ms }) => ms)]);
   const stalled = stallMs >= tolerances.stallMs ? ` The agent stalled for ${formatSeconds(stallMs)}.` : '';
-  const eased = easedShare(analysis);
   return [
     isLoaded && endedEarly(analysis),
     unsent > 0 && `${plural(unsent, 'request')} could not be sent on time.${stalled}`,
     // Format 1 eased whenever a few replies were late.
-    isAimed &&
-      eased > tolerances.mostEased && {
-        reason: `Your service slowed down, so no502 sent ${Math.round(eased * 100)}% fewer requests than planned.`,
-        advice: 'Give a lower --rate, or the service more replicas or CPU.',
-      },
+    isAimed && easedTooMuch(analysis),
     bulkShortfall(analysis),
   ];
 };
 
-function easedShare({ timeline, load: planned }: Analysis): number {
+function easedTooMuch(analysis: Analysis): Shortfall | false {
+  const { timeline, load: planned } = analysis;
   const eased = countOf(timeline.all('eased'));
-  return eased / Math.max(1, eased, (planned?.rate ?? 0) * loadSeconds(timeline));
+  const share = eased / Math.max(1, eased, (planned?.rate ?? 0) * loadSeconds(timeline));
+  if (share <= tolerances.mostEased) return false;
+  const effect = `no502 sent ${Math.round(share * 100)}% fewer requests than planned`;
+  const wasFull = fullSeconds(analysis);
+  // More replicas would only make a full node worse.
+  return countOf(timeline.all('eased').filter(({ at }) => wasFull(at))) > eased / 2
+    ? { reason: `Your service slowed down while the node had no CPU to spare, so ${effect}.` }
+    : {
+        reason: `Your service slowed down, so ${effect}.`,
+        advice: 'Give a lower --rate, or the service more replicas or CPU.',
+      };
 }
 
 function endedEarly({ timeline }: Analysis): string | false {

@@ -53,6 +53,13 @@ test.for([
   ['the pods ended on the image, from a mirror', rolledTo('mirror.test/app:1')],
 ])('it is enough that %s', ([, run]) => expect(run.outcome()).toBe('pass'));
 
+test('more replicas are advised for a slow service, and not on a full node', () => {
+  expect(eased(151).cause().fix).toContain('more replicas');
+  const { evidence, fix } = eased(151).add('pace', 1, { gapMs: 4, idle: 0 }).cause();
+  expect(evidence).toContain('no CPU to spare');
+  expect(fix).toBe('Run again. If it recurs, give the machine less to do, or lower --rate or --load.');
+});
+
 test('a broken environment is named, also beside a baseline that failed', () => {
   const broken = () => sound().add('halt', 1, { why: 'environment', reason: 'The image is missing.' });
   expect(broken().cause()).toMatchObject({ id: 'environment', evidence: 'The image is missing.' });
