@@ -1,8 +1,7 @@
 import { placeOf } from '../manifests/fields.ts';
-import { titleOf } from '../manifests/kinds.ts';
+import { isHeadless, titleOf } from '../manifests/kinds.ts';
 import { runningContainers } from '../manifests/pods.ts';
 import { declaredPorts, isTcp, probePort, probesOf, targetPortOf } from '../manifests/target/ports.ts';
-import type { Manifest, Service } from '../manifests/types.ts';
 import { fieldLines } from '../support/flow-yaml.ts';
 import type { Rule } from './types.ts';
 
@@ -70,8 +69,6 @@ export const deadTargetPort: Rule = {
     }
   },
 };
-
-const isHeadless = ({ object }: Manifest<Service>): boolean => object.spec?.clusterIP === 'None';
 
 export const publishesUnready: Rule = {
   id: 'publishes-unready-pods',

@@ -46,3 +46,6 @@ export function kindNamed(word: string): string | undefined {
     [kind.toLowerCase(), `${kind.toLowerCase()}s`, short].includes(plain),
   )?.[0];
 }
+
+export const isHeadless = (service: Manifest<Service> | undefined): boolean =>
+  service?.object.spec?.clusterIP === 'None';

@@ -34,7 +34,10 @@ function troubleOf(
   const unanswered = decision.unexcused.flatMap(({ failure, shutdown }) =>
     shutdown && failure.error === 'unreachable' ? failure.at : [],
   );
-  const lingering = isAtFault ? [{ from: smallest(unanswered), to: largest(unanswered) + tolerances.conntrackMs }] : [];
+  const lingering =
+    isAtFault && unanswered.length > 0
+      ? [{ from: smallest(unanswered), to: largest(unanswered) + tolerances.conntrackMs }]
+      : [];
   return ({ disturbances, isCalled }, viewer) => {
     // Of two workloads that both stay broken, only the manifests tell which one passes the other's errors on.
     const isBelow = brokenAt !== undefined && isCalled && !analysis.workload?.calls?.includes(nameOf(viewer));

@@ -2,7 +2,7 @@ import type { V1ServicePort } from '@kubernetes/client-node';
 import { InputError } from '../../support/errors.ts';
 import { choose } from './choose.ts';
 import { cite } from '../fields.ts';
-import { titleOf } from '../kinds.ts';
+import { isHeadless, titleOf } from '../kinds.ts';
 import {
   declaredPorts,
   findPort,
@@ -85,7 +85,7 @@ export function findEntrance(
     preferences: [
       (each) => port !== undefined && through(each).some((entrance) => hasPort(entrance, port)),
       (each) => through(each).some(isForClients),
-      ({ object }) => object.spec?.clusterIP !== 'None',
+      (each) => !isHeadless(each),
       (each) => through(each).some((entrance) => entrance.routes.length > 0),
       ({ object }) => !isAuxiliary(object.metadata.name),
     ],

@@ -1,3 +1,4 @@
+import { isHeadless } from '../kinds.ts';
 import type { ServedPort, Target, Workload } from '../types.ts';
 import { describeServing } from './endpoints.ts';
 import { isForClients, mayBeHttp, type Choice, type Entrance } from './entrance.ts';
@@ -6,8 +7,6 @@ import { isAuxiliary, isTcp } from './ports.ts';
 /** A port as people know it: by its name in the Service, or else by its number there. */
 export const portName = ({ service, serving }: Pick<ServedPort, 'service' | 'serving'>): string =>
   service?.portName ?? String(service?.port ?? serving?.port);
-
-const isHeadless = ({ service }: Entrance): boolean => service?.object.spec?.clusterIP === 'None';
 
 /** Sorts the ports beside the main one into those that take users' traffic, and those that are left out. */
 export function sortOtherPorts(
@@ -26,7 +25,9 @@ export function sortOtherPorts(
     if (routes.length === 0 && (!isForClients(entrance) || serviceIsAuxiliary || podPort.port === metricsPort))
       return 'which is for metrics or administration';
     if (!mayBeHttp(entrance)) return 'which is not HTTP';
-    return main && isHeadless(entrance) && !isHeadless(main) ? 'which only a headless Service has' : undefined;
+    return main && isHeadless(entrance.service) && !isHeadless(main.service)
+      ? 'which only a headless Service has'
+      : undefined;
   }
 
   const byPodPort = Map.groupBy(

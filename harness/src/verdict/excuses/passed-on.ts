@@ -1,17 +1,15 @@
-import type { Span } from '../../analysis/facts.ts';
-import type { Neighbour } from '../../analysis/neighbours.ts';
+import type { Incident } from '../../analysis/incidents.ts';
+import type { Analysis } from '../../analysis/index.ts';
 import { brokenByOthersSince, mayBeOwn, mayBePassedOn, overlaps } from '../../analysis/passed-on.ts';
 import { tolerances } from '../../analysis/tolerances.ts';
 import type { Excuse } from './excuse.ts';
 
-const during =
-  (spansOf: (neighbour: Neighbour) => Span[]): Excuse['covers'] =>
-  (analysis) => {
-    const spans = analysis.neighbours.flatMap(spansOf);
-    if (spans.length === 0) return () => false;
-    const [couldBe, isOwn] = [mayBePassedOn(analysis), mayBeOwn(analysis)];
-    return (incident) => couldBe(incident) && !isOwn(incident) && overlaps(spans, incident.failure);
-  };
+/** Covers the failures that may have come from another workload, where `applies` says that they did. */
+function fromNeighbour(analysis: Analysis, applies: (failure: Incident['failure']) => boolean) {
+  if (analysis.neighbours.length === 0) return () => false;
+  const [couldBe, isOwn] = [mayBePassedOn(analysis), mayBeOwn(analysis)];
+  return (incident: Incident) => applies(incident.failure) && couldBe(incident) && !isOwn(incident);
+}
 
 /** The workload that is at fault fails the run. Its callers are not to blame for what they pass on. */
 export const passedOn: Excuse<'passed-on'> = {
@@ -19,11 +17,14 @@ export const passedOn: Excuse<'passed-on'> = {
   effect: 'none',
   because: 'while another workload of the run was failing',
   covers(analysis) {
-    const whileFailing = during(({ failing }) => failing)(analysis);
-    const afterwards = during(({ lingering }) => lingering)(analysis);
-    const hasRecovered = analysis.neighbours.length > 0 && brokenByOthersSince(analysis) === undefined;
-    return (incident) =>
-      whileFailing(incident) || (hasRecovered && incident.failure.ms >= tolerances.hungMs && afterwards(incident));
+    const failing = analysis.neighbours.flatMap((each) => each.failing);
+    const lingering = analysis.neighbours.flatMap((each) => each.lingering);
+    const hasRecovered = lingering.length > 0 && brokenByOthersSince(analysis) === undefined;
+    return fromNeighbour(
+      analysis,
+      (failure) =>
+        overlaps(failing, failure) || (hasRecovered && failure.ms >= tolerances.hungMs && overlaps(lingering, failure)),
+    );
   },
 };
 
@@ -32,5 +33,8 @@ export const passedOnInDoubt: Excuse<'passed-on-in-doubt'> = {
   effect: 'inconclusive',
   because: 'while those of another workload did, whose own run is inconclusive',
   advice: 'Follow the fix for that workload first.',
-  covers: during(({ inDoubt }) => inDoubt),
+  covers(analysis) {
+    const inDoubt = analysis.neighbours.flatMap((each) => each.inDoubt);
+    return fromNeighbour(analysis, (failure) => overlaps(inDoubt, failure));
+  },
 };
