@@ -18,7 +18,11 @@ export interface Neighbour {
   inDoubt: Span[];
 }
 
-export const nameOf = ({ timeline }: Facts): string => timeline.last('workload')?.name ?? '';
+/** No other workload of the run has this name. */
+export function nameOf({ timeline }: Pick<Facts, 'timeline'>): string {
+  const workload = timeline.last('workload');
+  return workload?.label ?? workload?.name ?? '';
+}
 
 export function neighbourOf(other: Facts, viewer: Facts): Neighbour {
   const { timeline, shutdowns } = other;

@@ -58,6 +58,12 @@ export function lintSubject(subject: Subject): Pick<LintResult, 'findings' | 'wa
   return result;
 }
 
+/** A name alone is not enough: two workloads may share it across kinds or namespaces. */
+export const isAbout = ({ object, standsFor }: Manifest<Workload>, { kind, namespace, workload }: Finding): boolean =>
+  [object.kind, standsFor].includes(kind) &&
+  namespace === object.metadata.namespace &&
+  workload === object.metadata.name;
+
 export const failsGate = ({ severity, losesRequests }: Finding | Graded, gate: Gate): boolean =>
   severity === 'error' && (losesRequests || gate === 'errors');
 

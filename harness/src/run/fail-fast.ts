@@ -1,3 +1,4 @@
+import { nameOf } from '../analysis/neighbours.ts';
 import { findingsOfAll } from '../diagnosis/index.ts';
 import { provenCause } from '../result/fail-fast.ts';
 import type { ApplicationContext } from './context.ts';
@@ -13,7 +14,7 @@ export function failFast({ runs }: ApplicationContext): Disposable {
     );
     if (!hasExited || !runs.some(isGoing)) return;
     const failed = findingsOfAll(runs.map(({ timeline }) => timeline)).find(provenCause);
-    const reason = `The run stopped early, once ${failed?.workload?.name} had failed.`;
+    const reason = `The run stopped early, once ${failed && nameOf(failed)} had failed.`;
     if (failed) for (const { timeline } of runs.filter(isGoing)) timeline.record('halt', { why: 'fail-fast', reason });
   }, everyMs);
 }

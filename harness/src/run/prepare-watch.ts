@@ -73,6 +73,7 @@ export async function prepareWatch(scenario: ParsedScenario, clusters: ClusterPo
       const own = {
         name: watched.length === 1 ? (scenario.name ?? name) : name,
         label: service.file,
+        shortName: name,
         scenario: assignment.scenario,
       };
       return {

@@ -1,5 +1,5 @@
 import { newRunId } from '../cluster/api/owner.ts';
-import { lint } from '../lint/index.ts';
+import { isAbout, lint } from '../lint/index.ts';
 import { callsIn } from '../manifests/application/calls.ts';
 import { belongsTo } from '../manifests/application/release.ts';
 import { applyChanges } from '../manifests/edit/apply-change.ts';
@@ -89,15 +89,16 @@ export async function prepareScenario(
     const initial = old ? before && withOptions(targetOf(before, old, ownScenario.target), ownScenario) : target;
     if (initial && !target.service) withoutTraffic(initial);
     const load = await prepareLoad(assignment, initial ?? target, chosen.length);
-    const name = shortNameOf(workload, all);
+    const shortName = shortNameOf(workload, all);
     workloads.push({
       ...common,
       ...load,
       name:
         chosen.length === 1
           ? (scenario.name ?? workload.object.metadata.name)
-          : [scenario.name, name].filter(Boolean).join(': '),
+          : [scenario.name, shortName].filter(Boolean).join(': '),
       label,
+      shortName,
       scenario: ownScenario,
       target,
       initial,
@@ -112,7 +113,7 @@ export async function prepareScenario(
           : []),
         ...lagNotes(load),
         ...findings
-          .filter((finding) => finding.workload === workload.object.metadata.name)
+          .filter((finding) => isAbout(workload, finding))
           .map(({ rule, file, line, message }) => `lint ${rule} (${file}:${line}): ${message}`),
       ],
     });

@@ -20,6 +20,8 @@ interface Common {
 export interface PreparedWorkload extends Common {
   /** As --workload takes it. */
   label: string;
+  /** Its bare name, or its label if another workload has that name too. */
+  shortName: string;
   /** The scenario as it holds for this workload. */
   scenario: ParsedScenario;
   target: Target;

@@ -16,11 +16,10 @@ export function recordPlan(
   const { shutdown: shutdownMs, headroom: headroomMs, p99: p99Ms } = scenario.limits;
   const facts = workloadFacts(target);
   const behind = `the workload behind Service ${facts.name}`;
-  const calls = workloads
-    .filter(({ label }) => prepared.calls.includes(label))
-    .map((each) => each.target.workload.object.metadata.name);
+  const calls = workloads.filter(({ label }) => prepared.calls.includes(label)).map(({ shortName }) => shortName);
   timeline.record('workload', {
     ...facts,
+    label: prepared.shortName === facts.name ? undefined : prepared.shortName,
     hasService: initial?.service !== undefined,
     service: initial?.service?.manifest.object.metadata.name,
     exitsOnly: scenario.exitsOnly || undefined,

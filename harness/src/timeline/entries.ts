@@ -145,6 +145,8 @@ export type ContainerStep = { pod: string } & (
 export interface WorkloadFacts {
   type: string;
   name: string;
+  /** What tells it from another workload of the same name, such as `statefulset/api`. */
+  label?: string;
   replicas?: number;
   strategy: string;
   maxSurge?: number | string;
@@ -157,7 +159,7 @@ export interface WorkloadFacts {
   isAdded?: boolean;
   /** The kind that the user wrote, when a Deployment stands in for it. */
   standsFor?: string;
-  /** The other tested workloads whose Services its manifests name. */
+  /** The other tested workloads whose Services its manifests name, each by its label or else its name. */
   calls?: string[];
   /** It is one container in Docker, whose port takes the load. */
   standalone?: boolean;

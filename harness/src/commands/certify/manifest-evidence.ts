@@ -1,5 +1,5 @@
 import { annotationsOf } from '../../lint/annotations.ts';
-import { lint } from '../../lint/index.ts';
+import { isAbout, lint, type Finding } from '../../lint/index.ts';
 import { standard } from '../../policy/standard.ts';
 import type { ManifestEvidence } from '../../result/certificate/index.ts';
 import type { PreparedScenario } from '../../run/prepared.ts';
@@ -7,10 +7,10 @@ import type { PreparedScenario } from '../../run/prepared.ts';
 /** What the manifests of the workload `name` say against the standard, and which of its rules are waived for it. */
 export function manifestEvidence(preparedScenarios: PreparedScenario[], name: string): ManifestEvidence {
   const evidence: ManifestEvidence = { findings: new Map(), waivers: new Map() };
-  const isOwn = ({ workload }: { workload: string }): boolean => workload === name;
   for (const { written, workloads } of preparedScenarios) {
-    for (const { target, lagMs, scenario } of workloads) {
-      if (target.workload.object.metadata.name !== name) continue;
+    for (const { shortName, target, lagMs, scenario } of workloads) {
+      if (shortName !== name) continue;
+      const isOwn = (finding: Finding): boolean => isAbout(target.workload, finding);
       // A certificate answers to the standard itself, so of a project's policy it takes only the waivers.
       const { findings, waived } = lint(written, lagMs, { ...standard, waivers: scenario.policy.waivers });
       for (const { rule, file, line, message } of [...findings, ...waived].filter(isOwn))

@@ -42,13 +42,7 @@ export function particulars(
     JSON.stringify(written.map(({ object }) => object)).replaceAll(namespace, ''),
   );
   return {
-    workloads: [
-      ...new Set(
-        preparedScenarios
-          .flatMap(({ workloads }) => workloads)
-          .map(({ target }) => target.workload.object.metadata.name),
-      ),
-    ],
+    workloads: [...new Set(preparedScenarios.flatMap(({ workloads }) => workloads).map(({ shortName }) => shortName))],
     issuedAt: new Date().toISOString(),
     manifestsHash: `sha256:${hash('sha256', objects.join())}`,
     images: imagesOf(false),

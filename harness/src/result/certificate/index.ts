@@ -15,6 +15,7 @@ import {
   type Evidence,
 } from './rules.ts';
 import { factsOf } from '../../analysis/facts.ts';
+import { nameOf } from '../../analysis/neighbours.ts';
 import type { ScenarioResult } from '../result.ts';
 import { isGraceful } from '../../analysis/shutdowns.ts';
 
@@ -61,7 +62,7 @@ const worstFirst: RuleStatus[] = ['failed', 'waived', 'not observable', 'passed'
 
 /** Answers each rule of the standard. Each workload answers for itself, with its own waivers, and the worst answer counts. */
 export function answerRules(runs: Run[], manifestsOf: (workload: string) => ManifestEvidence): RuleAnswer[] {
-  const workloads = Map.groupBy(runs, ({ timeline }) => timeline.last('workload')?.name ?? '');
+  const workloads = Map.groupBy(runs, nameOf);
   if (workloads.size < 2) return answersOf(runs, manifestsOf([...workloads.keys()].join()));
   const answers = [...workloads].flatMap(([name, own]) =>
     answersOf(own, manifestsOf(name)).map((answer) => ({ ...answer, evidence: `${name}: ${answer.evidence}` })),
