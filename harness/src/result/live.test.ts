@@ -6,6 +6,13 @@ test('after someone else’s change, not even a failure is held against the work
   expect([run.outcome(), run.cause().evidence]).toEqual(['inconclusive: missing-evidence', 'Someone else scaled it.']);
 });
 
+test('a call that failed just before their deletion was noticed is no fault of the environment', () => {
+  const run = story()
+    .add('halt', 3000, { why: 'environment', reason: 'deployments.apps "web" not found' })
+    .add('halt', 3250, { why: 'changed', reason: 'Someone else deleted it.' });
+  expect([run.outcome(), run.cause().evidence]).toEqual(['inconclusive: missing-evidence', 'Someone else deleted it.']);
+});
+
 test('a run whose undo failed does not pass', () => {
   const run = story().stop().drains().add('undoFailed', 71_000, { reason: 'WAS NOT PUT BACK' });
   expect([run.outcome(), run.judge().undoFailed]).toEqual(['inconclusive: environment', 'WAS NOT PUT BACK']);
