@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { workload } from '../manifests/testing/objects.ts';
-import { deletePod, rollback, rollout, scale } from './index.ts';
+import { deletePod, drainNode, forceKill, rollback, rollout, scale } from './index.ts';
 
 /** What a fault asks of the cluster. */
 async function actionsOf(fault, { spec = {}, versions = [], takes = true } = {}) {
@@ -47,4 +47,9 @@ test('under OnDelete, a rollout deletes the pods one by one', async () => {
 test('a rollback and a scaling end as they began', async () => {
   expect((await actionsOf(rollback({ image: 'app:2' }))).at(-1)).toEqual(['template', workload().spec.template]);
   expect((await actionsOf(scale())).map(([, patch]) => patch?.spec.replicas)).toEqual([2, undefined, 3]);
+});
+
+test.for([forceKill(), drainNode()])('a $name waits for a ready pod, and is stuck if none comes', async (fault) => {
+  const until = (what) => Promise.reject(new Error(`Stuck on ${what}`));
+  await expect(fault.run({ pods: () => [], until })).rejects.toThrow('Stuck on a ready pod');
 });

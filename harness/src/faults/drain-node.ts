@@ -1,5 +1,5 @@
 import { evictAll } from './evict.ts';
-import { workloadFault } from './fault.ts';
+import { oldestPod, workloadFault } from './fault.ts';
 
 /** Cordons the node that has most of the workload's pods, and evicts them. Other pods on it are left alone. */
 export const drainNode = workloadFault({}, () => ({
@@ -8,9 +8,11 @@ export const drainNode = workloadFault({}, () => ({
   runs: 'in-turn',
   ownClusterOnly: true,
   async run(context) {
-    const [node, pods] = [...Map.groupBy(context.pods(), ({ state }) => state.node!)].toSorted(
+    const oldest = await oldestPod(context);
+    const byNode = Map.groupBy(context.pods(), ({ state }) => state.node);
+    const [[node, pods] = [oldest.state.node, [oldest]]] = [...byNode].toSorted(
       ([, one], [, other]) => other.length - one.length,
-    )[0]!;
+    );
     const cordon = async (unschedulable: boolean): Promise<void> => {
       await context.api.until(undefined).patch(`/api/v1/nodes/${node}`, { spec: { unschedulable } });
     };

@@ -109,3 +109,12 @@ export const durationSchema = writtenDuration.transform((text, context) => {
 });
 
 export const countSchema = z.int().min(1);
+
+/** The oldest ready pod. One whose readiness comes and goes may leave none for a moment. */
+export async function oldestPod({ pods, until }: FaultContext): Promise<Pod> {
+  for (;;) {
+    const [pod] = pods();
+    if (pod) return pod;
+    await until('a ready pod', () => pods().length > 0);
+  }
+}

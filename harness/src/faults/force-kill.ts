@@ -3,14 +3,14 @@ import { pathOf } from '../cluster/api/api.ts';
 import { killOnNode } from '../cluster/provision/kind.ts';
 import { statusesOf } from '../cluster/observe/pod-state.ts';
 import { remove } from './delete-pod.ts';
-import { workloadFault } from './fault.ts';
+import { oldestPod, workloadFault } from './fault.ts';
 
 /** Kills the oldest pod with no warning. The kill is expected, and the requests that it costs are counted apart. */
 export const forceKill = workloadFault({}, () => ({
   name: 'forced kill',
   async run(context) {
     const { api, workload, timeline, kindNodes, container } = context;
-    const pod = context.pods()[0]!;
+    const pod = await oldestPod(context);
     const { name, node = '' } = pod.state;
     timeline.record('intendedDisruption', { what: 'kill', pod: pod.id });
     if (kindNodes.includes(node)) {
