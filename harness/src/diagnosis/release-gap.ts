@@ -30,11 +30,18 @@ function ofOwnService({ timeline, workload, incidents, spansWithNoEndpoint }: An
         (how === 'removed' || fields.some((field) => /^spec\.(ports|selector)/.test(field))),
     );
   if (!change) return undefined;
+  // If the last pods left the Service because they were deleted, a change that came soon after did not empty it.
+  const hadPodAt = (at: number): boolean =>
+    timeline.pods
+      .all()
+      .some(({ readyAt = Infinity, deletion }) => readyAt < at && (deletion?.at ?? Infinity) > at + tolerances.watchMs);
+  const emptiedService = spansWithNoEndpoint.some(
+    ({ from }) => Math.abs(from - change.at) < tolerances.kubeProxyMs && hadPodAt(from),
+  );
   const isMisrouted = (incident: Incident): boolean => {
     const { failure, pod } = incident;
     if (!cameAfter(incident, change)) return false;
-    if (failure.error === 'no-endpoint')
-      return spansWithNoEndpoint.some(({ from }) => Math.abs(from - change.at) < tolerances.kubeProxyMs);
+    if (failure.error === 'no-endpoint') return emptiedService;
     const ownPortWasOpen = pod && observedAt(pod, 'port', failure.at + tolerances.portPollMs) === 'open';
     return (isRefusal(failure) || isIngressError(failure)) && (failure.pod === undefined || ownPortWasOpen === true);
   };

@@ -51,6 +51,21 @@ test.for([
   expect(failing(100).id).toBe('unexplained');
 });
 
+test.for([
+  ['before the old pods stop', 'release-gap', 5000],
+  ['just after they have stopped', 'no-capacity', 0],
+])('an empty Service whose selector is switched %s is %s', ([, cause, stopsAt]) => {
+  const run = story({ service: 'web' })
+    .list('a', 20, false)
+    .list('b', 20, false)
+    .add('released', stopsAt ? 10 : 1500, { object: 'Service web', how: 'changed', fields: ['spec.selector.colour'] })
+    .stop({ at: stopsAt })
+    .stop({ pod: 'b', at: stopsAt })
+    .start('c', 600)
+    .fail([3100, 4000], { error: 'no-endpoint', pod: undefined });
+  expect(run.cause().id).toBe(cause);
+});
+
 test('a pod with no hook is not taken for a gap in its Service', () => {
   const change = { object: 'Service web', how: 'changed', fields: ['spec.ports'] };
   expect(upgraded(lagging({ service: 'web' }).add('released', 0, change)).causes.map(({ id }) => id)).toEqual([
