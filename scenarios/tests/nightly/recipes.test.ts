@@ -3,10 +3,14 @@ import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { no502, scratch } from '../testing/cli.ts';
 
-test.concurrent.for(['go', 'spring-boot', 'python', 'nginx'])('the %s recipe passes verify', async (name) => {
+async function expectPass(name) {
   const { exitCode, stderr } = await no502(['verify', `recipes/${name}/k8s.yaml`]);
   expect(exitCode, stderr).toBe(0);
-});
+}
+
+// JVMs that start beside other runs leave two cores no idle time, which makes a run inconclusive.
+test('the spring-boot recipe passes verify', () => expectPass('spring-boot'));
+test.concurrent.for(['go', 'python', 'nginx'])('the %s recipe passes verify', expectPass);
 
 const valkey = process.env.NO502_IMAGE_KIND?.startsWith('lab/') ? ['--image', 'valkey/valkey:8=lab/valkey'] : [];
 
