@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 const minutes = 60_000;
@@ -47,6 +48,8 @@ export default defineConfig({
         test: {
           ...onCluster,
           name: 'nightly',
+          // Over so many runs, a third at once would starve the pods of a small machine now and then.
+          maxConcurrency: availableParallelism() < 4 ? 2 : 3,
           include: ['scenarios/tests/nightly/*.test.ts'],
           fileParallelism: false,
           sequence: { groupOrder: 3 },

@@ -3,13 +3,23 @@ import { departure } from '../../../scenarios/tests/testing/cases.ts';
 import { asWritten, isDefective, twinOf } from '../../../scenarios/tests/testing/twins.ts';
 import { Timeline } from '../timeline/timeline.ts';
 import { judge } from './judge.ts';
-import { cases, recordedEntries } from './testing/recordings.ts';
+import { cases, entriesIn, recordedEntries } from './testing/recordings.ts';
 
 test.for(cases)('a real run of $name is judged $verdict', (known) => {
   const result = judge(new Timeline(recordedEntries(known.name)));
   expect(departure(known, result)).toBeUndefined();
   expect(JSON.stringify(result)).not.toMatch(/NaN|Infinity|(?<!of )undefined| 1 (time|pods|requests)| -[\d.]+ s\b/);
 });
+
+test.for(['nginx-out-of-connections', 'python-with-a-backlog'])(
+  'a real run of a sound %s, on a node with no CPU to spare, is not failed',
+  (name) => {
+    const entries = entriesIn(new URL(`testing/starved/${name}.jsonl.gz`, import.meta.url));
+    expect(judge(new Timeline(entries)).verdict).toBe('inconclusive');
+    const withCpu = entries.map((entry) => (entry.kind === 'pace' ? { ...entry, idle: 0.5 } : entry));
+    expect(judge(new Timeline(withCpu)).verdict).toBe('fail');
+  },
+);
 
 /** Each case has one defect. These do their harm through another cause. */
 const consequences = {

@@ -173,6 +173,10 @@ describe('starved-node', () => {
   const probed = (at) => withIdle().event(2000, 'Unhealthy', 'context deadline exceeded').fail(at, noEndpoint);
   const refusal = (at, ms, idle = 0) => withIdle(idle).fail(at, { route: 'url', error: 'refused', ms });
   const crossing = (at, ms, idle = 0) => withIdle(idle).fail(at, raced({ unread: false, usualMs: 40 }, { ms }));
+  const shed = ({ maxMs = 1500, idle = 0, pod = 'b' }) =>
+    withIdle(idle)
+      .add('served', 4500, { route: 'kept', pod, status: 200, count: 1, maxMs })
+      .fail(4900, { ...cut, pod, ms: 5 });
   test.for([
     ['a request that crossed a close, once the port had closed', ...sides((at) => crossing(at, 20), 5000, 4999)],
     ['and ended before its usual time', ...sides((ms) => crossing(5000, ms), 39, 40)],
@@ -215,6 +219,20 @@ describe('starved-node', () => {
         1999,
       ),
     ],
+    [
+      'unless that one met the end of the backlog',
+      ...sides(
+        (at) =>
+          withIdle()
+            .add('served', at, { route: 'new', status: 200, count: 1, maxMs: 2000 })
+            .fail(3000, { error: 'cut', status: 502, ms: 1500 }),
+        13_999,
+        14_000,
+      ),
+    ],
+    ['a quick cut by a pod that is far behind', ...sides((maxMs) => shed({ maxMs }), 1000, 999)],
+    ['with no CPU to spare', ...sides((idle) => shed({ idle }), 0, 0.5)],
+    ['and that is not stopping', ...sides((pod) => shed({ pod }), 'b', 'a')],
   ])('%s', ([, within, past]) => {
     expect([within.judge().verdict, within.judge().requests.failed]).toEqual(['inconclusive', 0]);
     expect(excusesOf(within)).toBe('starved-node');

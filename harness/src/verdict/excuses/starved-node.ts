@@ -13,7 +13,7 @@ import type { Excuse } from './excuse.ts';
 
 /**
  * When the node has no CPU to spare, these may not be the service's fault: a wait in vain on a pod that was still there,
- * the cut of a request that was overdue or crossed a close, and the want of a ready pod after a timeout.
+ * the cut of a request that was overdue, crossed a close or met a backlog, and the want of a ready pod after a timeout.
  */
 export const starvedNode: Excuse<'starved-node'> = {
   id: 'starved-node',
@@ -32,11 +32,12 @@ export const starvedNode: Excuse<'starved-node'> = {
     // The median itself is late in a run that starved throughout.
     const usualMs = latencyPercentile(timeline, 0.25, keepsConnections) ?? Infinity;
     const overdueMs = Math.max(usualMs * overdueFactor + tolerances.overdueMs, load?.slowestMs ?? 0);
-    // A service that queues as long with CPU to spare does so by itself.
+    // A service that queues as long with CPU to spare does so by itself. The queue that a request meets formed before it.
     const unstarved = Iterator.from(timeline.all('served')).filter(
-      ({ at, maxMs }) => !wasFull(at) && !wasFull(at + maxMs),
+      ({ at, maxMs }) => ![at - maxMs, at, at + maxMs].some(wasFull),
     );
     const queuedMs = Math.max(tolerances.queuedMs, largest(unstarved.map(({ maxMs }) => maxMs)));
+    const wasBehind = backlogs(analysis, queuedMs);
     let starvedAt = -Infinity;
 
     return (incident) => {
@@ -49,6 +50,9 @@ export const starvedNode: Excuse<'starved-node'> = {
         if (starved && pod) starvedAt = at + ms;
         return starved || recovering;
       }
+      // A pod that is far behind runs out of connections, and turns the next ones away.
+      const isShed = (error === 'cut' || error === 'refused') && incident.phase === 'steady';
+      if (isShed && pod && wasFull(at) && wasBehind(pod.id, at)) return true;
       // A connection that finds the accept queue full is tried again, and by then the port may have closed.
       if (error === 'refused' && failure.pod)
         return ms >= queuedMs && !hadStopped(incident, analysis) && wasFull(at) && wasFull(at + ms);
@@ -73,6 +77,15 @@ export const starvedNode: Excuse<'starved-node'> = {
     };
   },
 };
+
+/** Gives a test of whether a pod was then working on a request that took it `queuedMs` or longer. */
+function backlogs({ timeline }: Analysis, queuedMs: number): (pod: string, at: number) => boolean {
+  const slow = Map.groupBy(
+    timeline.all('served').filter(({ maxMs }) => maxMs >= queuedMs),
+    ({ pod }) => pod,
+  );
+  return (pod, at) => slow.get(pod)?.some((slice) => slice.at <= at && at <= slice.at + slice.maxMs) ?? false;
+}
 
 /** A closed server that hangs up after each reply does so late when it starves, and reads the next request meanwhile. */
 function crossedLateClose({ failure, shutdown }: Incident): boolean {
