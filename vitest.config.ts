@@ -6,7 +6,8 @@ const onCluster = { globalSetup: ['no502/vitest/setup'], testTimeout: 10 * minut
 
 export default defineConfig({
   test: {
-    maxConcurrency: 3,
+    // A third run at once leaves a small machine no idle CPU, which makes runs inconclusive.
+    maxConcurrency: availableParallelism() < 4 ? 2 : 3,
     // As it is under node_modules, the build is left to Node.
     server: { deps: { external: [/\/dist\//] } },
     projects: [
@@ -48,8 +49,6 @@ export default defineConfig({
         test: {
           ...onCluster,
           name: 'nightly',
-          // Over so many runs, a third at once would starve the pods of a small machine now and then.
-          maxConcurrency: availableParallelism() < 4 ? 2 : 3,
           include: ['scenarios/tests/nightly/*.test.ts'],
           fileParallelism: false,
           sequence: { groupOrder: 3 },
