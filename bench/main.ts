@@ -6,6 +6,7 @@ import { benchCommands } from './commands.ts';
 import { benchFlakes } from './flakes.ts';
 import { benchInterfaces } from './interfaces.ts';
 import { benchJobs } from './jobs.ts';
+import { benchOverheads } from './overheads.ts';
 import { benchPeers } from './peers.ts';
 import { benchRace } from './race.ts';
 import type { Row } from './row.ts';
@@ -30,6 +31,7 @@ const onCluster: Parts = {
   certify: benchCertify,
   jobs: benchJobs,
   interfaces: benchInterfaces,
+  overheads: benchOverheads,
   soak: benchSoak,
   flakes: benchFlakes,
 };

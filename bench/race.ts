@@ -1,10 +1,10 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { median } from '../harness/src/support/numbers.ts';
 import { findOrInstall } from './peers/install.ts';
 import type { Row } from './row.ts';
-import { manifests, onNode, scratch, sound, timeCli, timeRun, times } from './runs.ts';
+import { eightServices, onNode, scratch, sound, timeCli, timeRun, times, untilIdle, write } from './runs.ts';
 
 const load = `import http from 'k6/http';
   export const options = { scenarios: { load: { executor: 'constant-arrival-rate', rate: 300, duration: '10m', preAllocatedVUs: 100, gracefulStop: '0s' } } };
@@ -29,9 +29,6 @@ async function timeScript(text: string): Promise<number> {
     (await onNode(['bash', '-c', script], text)).split('\n').at(-1)?.split(' ').map(Number) ?? [];
   return end - start;
 }
-
-/** The namespace of the run before is still being removed for a while. */
-const untilIdle = () => onNode(['sh', '-c', 'while kubectl get namespaces | grep -q Terminating; do sleep 0.5; done']);
 
 const ratio = (what: string, ours: number, other: number, most: number): Row => ({
   what,
@@ -69,11 +66,7 @@ export async function benchRace(): Promise<Row[]> {
       ),
     );
 
-  const file = join(scratch, 'eight-services.yaml');
-  writeFileSync(
-    file,
-    Array.from({ length: 8 }, (_, index) => manifests.replaceAll(': web', `: web-${index}`)).join('\n---\n'),
-  );
+  const file = write('eight-services.yaml', eightServices);
   const eights = await times(
     3,
     async () => (await untilIdle(), (await timeRun(['verify', file, ...sound.slice(1)])).seconds),

@@ -14,7 +14,7 @@ export async function benchCertify(): Promise<Row[]> {
 
 export async function benchCold(): Promise<Row[]> {
   const runs = await times(3, () => timeRun(['verify', ...sound], { NO502_CLUSTER: 'absent' }));
-  const own = { NO502_CLUSTER: `no502-run-${process.pid}-cold` };
+  const own = { env: { NO502_CLUSTER: `no502-run-${process.pid}-cold` } };
   return [
     atMost('verify with no cluster yet, less its faults', median(runs.map(({ overhead }) => overhead)), 25),
     atMost('cluster up', await timeCli(['cluster', 'up'], own), 20),
