@@ -11,7 +11,7 @@ test.for(cases)('a real run of $name is judged $verdict', (known) => {
   expect(JSON.stringify(result)).not.toMatch(/NaN|Infinity|(?<!of )undefined| 1 (time|pods|requests)| -[\d.]+ s\b/);
 });
 
-test.for(['nginx-out-of-connections', 'python-with-a-backlog'])(
+test.for(['nginx-out-of-connections', 'python-with-a-backlog', 'node-closing-late'])(
   'a real run of a sound %s, on a node with no CPU to spare, is not failed',
   (name) => {
     const entries = entriesIn(new URL(`testing/starved/${name}.jsonl.gz`, import.meta.url));

@@ -178,7 +178,7 @@ describe('starved-node', () => {
       .add('served', 4500, { route: 'kept', pod, status: 200, count: 1, maxMs })
       .fail(4900, { ...cut, pod, ms: 5 });
   test.for([
-    ['a request that crossed a close, once the port had closed', ...sides((at) => crossing(at, 20), 5000, 4999)],
+    ['a request that crossed a close, once the port may have closed', ...sides((at) => crossing(at, 20), 4900, 4899)],
     ['and ended before its usual time', ...sides((ms) => crossing(5000, ms), 39, 40)],
     ['a refusal after a long wait to be accepted', ...sides((ms) => refusal(2900, ms), 1000, 999)],
     ['that began while the port was open', ...sides((at) => refusal(at, 2500), 4899, 4900)],

@@ -91,7 +91,9 @@ function backlogs({ timeline }: Analysis, queuedMs: number): (pod: string, at: n
 function crossedLateClose({ failure, shutdown }: Incident): boolean {
   const { at, port, reuse, retry } = failure;
   if (!shutdown || !reuse || reuse.unread || retry !== 'succeeded') return false;
-  return at >= (closedAt(shutdown.pod, port) ?? Infinity) && awakeMs(failure) < reuse.usualMs;
+  // The port closed at some time between two polls.
+  const closedFrom = (closedAt(shutdown.pod, port) ?? Infinity) - tolerances.portPollMs;
+  return at >= closedFrom && awakeMs(failure) < reuse.usualMs;
 }
 
 /** The pod had closed its port or exited, so no CPU would have got the request an answer. */
