@@ -14,7 +14,8 @@ export function failFast({ runs }: ApplicationContext): Disposable {
     );
     if (!hasExited || !runs.some(isGoing)) return;
     const failed = findingsOfAll(runs.map(({ timeline }) => timeline)).find(provenCause);
-    const reason = `The run stopped early, once ${failed && nameOf(failed)} had failed.`;
-    if (failed) for (const { timeline } of runs.filter(isGoing)) timeline.record('halt', { why: 'fail-fast', reason });
+    if (!failed) return;
+    const reason = `The run stopped early, once ${nameOf(failed)} had failed.`;
+    for (const { timeline } of runs.filter(isGoing)) timeline.record('halt', { why: 'fail-fast', reason });
   }, everyMs);
 }
