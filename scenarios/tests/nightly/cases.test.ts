@@ -1,5 +1,8 @@
 import { test } from 'vitest';
-import { cases } from '../testing/cases.ts';
+import { byCompany, cases } from '../testing/cases.ts';
 import { expectKnownAnswer } from '../testing/known-answer.ts';
 
-test.concurrent.for(cases.filter(({ nightly }) => nightly))('$name', (known) => expectKnownAnswer(known));
+const { alone, together } = byCompany(cases.filter(({ nightly }) => nightly));
+
+test.concurrent.for(together)('$name', (known) => expectKnownAnswer(known));
+test.for(alone)('$name', (known) => expectKnownAnswer(known));

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { cases } from '../testing/cases.ts';
+import { byCompany, cases } from '../testing/cases.ts';
 import { no502, scratch } from '../testing/cli.ts';
 import { isDefective, twinOf } from '../testing/twins.ts';
 
@@ -19,10 +19,7 @@ async function expectPass(known) {
   expect(exitCode, stderr).toBe(0);
 }
 
-// JVMs that start beside other runs leave two cores no idle time, which makes a run inconclusive.
-const { alone, together } = Object.groupBy(cases.filter(isDefective), ({ name }) =>
-  name.includes('spring') ? 'alone' : 'together',
-);
+const { alone, together } = byCompany(cases.filter(isDefective));
 
 test.concurrent.for(together)('$name passes once its fix is followed', expectPass);
 test.for(alone)('$name passes once its fix is followed', expectPass);

@@ -22,6 +22,12 @@ export const cases = readdirSync(folder)
   .filter((file) => file.endsWith('.yaml'))
   .map((file) => knownAnswerIn(join(folder, file)));
 
+/** These need most of two cores. Beside another run they leave no idle time, which makes a run inconclusive. */
+const heavy = /spring|haproxy-tls|sidecar-exits-first|stock-uvicorn-exits/;
+
+export const byCompany = (some: typeof cases) =>
+  Object.groupBy(some, ({ name }) => (heavy.test(name) ? 'alone' : 'together'));
+
 export const argsOf = (name: string) => cases.find((each) => each.name === name)!.args;
 
 export const exitCodes = { pass: 0, fail: 1, refused: 2, inconclusive: 3 };
