@@ -2,7 +2,7 @@ import type { Endpoint } from '../wire/plan.ts';
 
 /** The Service's ready endpoints, now and as they were. */
 export class EndpointHistory {
-  readonly #lists: { at: number; ready: Endpoint[] }[] = [{ at: -Infinity, ready: [] }];
+  readonly #lists: { at: number; ready: Endpoint[] }[] = [];
   readonly #listeners = new Set<(left: Endpoint, at: number) => void>();
 
   set(at: number, ready: Endpoint[]): void {
@@ -22,7 +22,7 @@ export class EndpointHistory {
   }
 
   get now(): Endpoint[] {
-    return this.#lists.at(-1)!.ready;
+    return this.#lists.at(-1)?.ready ?? [];
   }
 
   /** A function that gives the next in turn from the list as it was `lagMs` ago. Each caller has turns of its own. */
@@ -30,7 +30,7 @@ export class EndpointHistory {
     let turn = 0;
     return () => {
       const then = performance.now() - lagMs;
-      const ready = lagMs === 0 ? this.now : this.#lists.findLast((list) => list.at <= then)!.ready;
+      const ready = lagMs === 0 ? this.now : (this.#lists.findLast((list) => list.at <= then)?.ready ?? []);
       return ready[turn++ % ready.length];
     };
   }

@@ -11,22 +11,22 @@ const mostPods = 3;
  */
 export function measureIdleTimeout(plan: Plan, endpoints: EndpointHistory, recorder: Recorder): () => void {
   const { check, timeoutMs } = plan;
+  if (check?.protocol !== 'http') return () => {};
   const idle = new Map<string, Http1Connection>();
 
-  function leaveIdle(endpoint: Endpoint): Http1Connection {
+  const leaveIdle = (endpoint: Endpoint): Http1Connection => {
     const found = (ms: number | undefined): void =>
       void (ms !== undefined && recorder.observe(endpoint.pod, 'idleTimeout', Math.round(ms)));
     const connection = new Http1Connection(addressOf(endpoint, plan), ({ idleMs }) => found(idleMs));
-    connection.send(check!, { timeoutMs }, ({ keepsMs }) => found(keepsMs));
+    connection.send(check, { timeoutMs }, ({ keepsMs }) => found(keepsMs));
     return connection;
-  }
+  };
 
   function topUp(): void {
     for (const endpoint of endpoints.now)
       if (idle.size < mostPods && !idle.has(endpoint.pod)) idle.set(endpoint.pod, leaveIdle(endpoint));
   }
 
-  if (check?.protocol !== 'http') return () => {};
   endpoints.onLeave(({ pod }) => {
     idle.get(pod)?.close();
     idle.delete(pod);

@@ -11,12 +11,19 @@ const idleMarginMs = 500;
 /** Java shuts its side of a socket at once, and closes it only on its selector's next round, up to a second later. */
 const resetWithinMs = 1200;
 
+/** A request that awaits its reply. */
+interface Exchange {
+  reader: ReplyReader;
+  last: boolean;
+  done: Done;
+}
+
 /** HTTP/1.1 on a bare socket. A client library costs more CPU, and redials or retries what is to be measured. */
 export class Http1Connection implements Connection {
   readonly #address: Address;
   readonly #ended: Done | undefined;
   #socket: Socket | undefined;
-  #exchange: { reader: ReplyReader; last: boolean; done: Done } | undefined;
+  #exchange: Exchange | undefined;
   /** One for all its requests, which have the same timeout. */
   #timer: NodeJS.Timeout | undefined;
   #servedAt: number | undefined;
@@ -66,7 +73,7 @@ export class Http1Connection implements Connection {
       .on('error', (error) => this.#fail(replyOfError(error)))
       .on('end', () => {
         this.#exchange?.reader.end();
-        if (this.#exchange?.reader.complete) this.#succeed();
+        if (this.#exchange?.reader.complete) this.#succeed(this.#exchange);
         this.#fail({ error: 'cut', detail: details.closed });
       });
   }
@@ -80,17 +87,16 @@ export class Http1Connection implements Connection {
     } catch (error) {
       return this.#fail(replyOfError(error));
     }
-    if (reader.complete) this.#succeed();
+    if (reader.complete) this.#succeed(this.#exchange);
   }
 
   #timeOut(): void {
     if (!this.#exchange) return;
-    const error = this.#socket!.connecting ? 'unreachable' : 'timeout';
+    const error = this.#socket?.connecting ? 'unreachable' : 'timeout';
     this.#end(this.#exchange.reader.isEventStream ? { error, detail: details.eventStream } : { error }, 0);
   }
 
-  #succeed(): void {
-    const { reader, last } = this.#exchange!;
+  #succeed({ reader, last }: Exchange): void {
     const { reply, body, keepsMs } = reader;
     this.#servedAt = performance.now();
     this.#end(body === undefined ? reply! : { ...reply, body }, last ? 0 : keepsMs - idleMarginMs);
@@ -112,8 +118,8 @@ export class Http1Connection implements Connection {
    * close is seen first either way, and a reset that follows shows only in the next write.
    */
   async #wasUnread({ detail }: Reply): Promise<boolean> {
-    if (detail !== details.closed) return true;
-    const socket = this.#socket!;
+    const socket = this.#socket;
+    if (!socket || detail !== details.closed) return true;
     this.#socket = undefined;
     await sleep(resetWithinMs);
     const error = await new Promise((written) => socket.write('\r\n', written));
@@ -122,10 +128,10 @@ export class Http1Connection implements Connection {
   }
 
   #end(reply: Reply, openMs: number): void {
-    const { done } = this.#exchange!;
+    const done = this.#exchange?.done;
     this.#exchange = undefined;
     if (openMs > 0) this.#openUntil = performance.now() + openMs;
     else this.close();
-    done(reply);
+    done?.(reply);
   }
 }

@@ -14,7 +14,7 @@ export class KeptRoute implements Sender {
   readonly #recorder: Recorder;
   readonly #admits: Admits;
   readonly #pools = new Map<string, Pool>();
-  #turns: string[] = [];
+  #turns: [pod: string, Pool][] = [];
 
   constructor(plan: Plan, endpoints: EndpointHistory, recorder: Recorder, admits: Admits) {
     this.client = reusingClient(plan, endpoints, recorder);
@@ -26,15 +26,16 @@ export class KeptRoute implements Sender {
 
   send(request: PlannedRequest, answered: Answered): boolean {
     if (isStream(request)) return false;
-    const pod = this.#next(request);
-    if (!pod) {
+    const turn = this.#next(request);
+    if (!turn) {
       // With no Service there is no capacity to lose: a lone container is simply stopping.
       if (this.#plan.standalone) return false;
       answered({ error: 'no-endpoint' });
       return true;
     }
+    const [pod, pool] = turn;
     if (!this.#admits(pod)) return false;
-    this.client.send(this.#pools.get(pod)!, pod, request, (reply, ...rest) => {
+    this.client.send(pool, pod, request, (reply, ...rest) => {
       if (!reply.error && request.port === undefined)
         this.#recorder.observe(pod, 'keepalive', reply.closing ? 'off' : 'on');
       answered(reply, ...rest);
@@ -47,15 +48,16 @@ export class KeptRoute implements Sender {
   }
 
   /** Each pod has its turn: a ready one always, and another while it has a free connection. */
-  #next(request: PlannedRequest): string | undefined {
+  #next(request: PlannedRequest): [pod: string, Pool] | undefined {
     const ready = this.#endpoints.now;
     for (let rounds = 0; rounds < 2; rounds++) {
-      for (let pod; (pod = this.#turns.pop());) {
-        if (this.#pools.get(pod)!.canReuse(request) || ready.some((each) => each.pod === pod)) return pod;
+      for (let turn; (turn = this.#turns.pop());) {
+        const [pod, pool] = turn;
+        if (pool.canReuse(request) || ready.some((each) => each.pod === pod)) return turn;
       }
       for (const [pod, pool] of this.#pools) if (!pool.open) this.#pools.delete(pod);
       for (const endpoint of ready) if (!this.#pools.has(endpoint.pod)) this.#addPool(endpoint);
-      this.#turns = [...this.#pools.keys()];
+      this.#turns = [...this.#pools];
     }
     return undefined;
   }

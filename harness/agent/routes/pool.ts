@@ -11,10 +11,9 @@ export class Pool {
   readonly #address: Address;
   readonly #ended: Done | undefined;
   /** HTTP/1.1 connections with no request on them, first the one that has rested longest. */
-  readonly #idle: Connection[] = [];
+  readonly #idle: Idle[] = [];
   /** HTTP/2 connections, which requests share. */
   #shared: Connection[] = [];
-  readonly #restedAt = new WeakMap<Connection, number>();
   #inFlight = 0;
 
   constructor(address: Address, ended?: Done) {
@@ -23,42 +22,42 @@ export class Pool {
   }
 
   get open(): boolean {
-    return this.#inFlight > 0 || this.#idle.some(isOpen) || this.#shared.some(isOpen);
+    return this.#inFlight > 0 || this.#idle.some(({ connection }) => connection.open) || this.#shared.some(isOpen);
   }
 
   /** Whether the request can go out with no new connection. */
   canReuse(request: Request): boolean {
     if (isHttp2(request)) return this.#shared.some(isFree);
-    while (this.#idle[0] && this.#isSpent(this.#idle[0])) this.#idle.shift()!.close();
+    while (this.#idle[0] && this.#isSpent(this.#idle[0])) this.#idle.shift()?.connection.close();
     return this.#idle.length > 0;
   }
 
   /** Sends on a free connection, or else on a new one. */
   send(request: Request, options: SendOptions, done: Done): void {
-    const connection = this.canReuse(request) ? this.#reuse(request) : this.#dial(request);
+    const connection = (this.canReuse(request) && this.#reuse(request)) || this.#dial(request);
     this.#inFlight++;
     connection.send(request, options, (reply) => {
       this.#inFlight--;
-      if (!isHttp2(request) && connection.open) this.#rest(connection);
+      if (!isHttp2(request) && connection.open) this.#idle.push({ connection, since: performance.now() });
       done(reply);
     });
   }
 
   /** For when nothing is in flight. */
   close(): void {
-    for (const connection of [...this.#idle, ...this.#shared]) connection.close();
+    for (const { connection } of this.#idle) connection.close();
+    for (const connection of this.#shared) connection.close();
   }
 
-  #isSpent(connection: Connection): boolean {
-    const restedMs = performance.now() - this.#restedAt.get(connection)!;
+  #isSpent({ connection, since }: Idle): boolean {
+    const restedMs = performance.now() - since;
     return !connection.open || (this.#idle.length > 1 && restedMs > longestRestMs);
   }
 
-  #reuse(request: Request): Connection {
-    if (!isHttp2(request)) return this.#idle.shift()!;
-    const [connection] = this.#shared.splice(this.#shared.findIndex(isFree), 1);
-    this.#shared.push(connection!);
-    return connection!;
+  #reuse(request: Request): Connection | undefined {
+    if (!isHttp2(request)) return this.#idle.shift()?.connection;
+    this.#shared.push(...this.#shared.splice(this.#shared.findIndex(isFree), 1));
+    return this.#shared.at(-1);
   }
 
   #dial(request: Request): Connection {
@@ -66,11 +65,11 @@ export class Pool {
     if (isHttp2(request)) this.#shared = [...this.#shared.filter(isOpen), connection];
     return connection;
   }
+}
 
-  #rest(connection: Connection): void {
-    this.#restedAt.set(connection, performance.now());
-    this.#idle.push(connection);
-  }
+interface Idle {
+  connection: Connection;
+  since: number;
 }
 
 const isOpen = ({ open }: Connection): boolean => open;

@@ -1,3 +1,4 @@
+import type { Pod } from '../timeline/pods.ts';
 import { evictAll } from './evict.ts';
 import { oldestPod, workloadFault } from './fault.ts';
 
@@ -8,11 +9,10 @@ export const drainNode = workloadFault({}, () => ({
   runs: 'in-turn',
   ownClusterOnly: true,
   async run(context) {
-    const oldest = await oldestPod(context);
-    const byNode = Map.groupBy(context.pods(), ({ state }) => state.node);
-    const [[node, pods] = [oldest.state.node, [oldest]]] = [...byNode].toSorted(
-      ([, one], [, other]) => other.length - one.length,
-    );
+    let fullest = await oldestPod(context);
+    const beside = ({ state }: Pod): Pod[] => context.pods().filter((pod) => pod.state.node === state.node);
+    for (const pod of context.pods()) if (beside(pod).length > beside(fullest).length) fullest = pod;
+    const [{ node }, pods] = [fullest.state, beside(fullest)];
     const cordon = async (unschedulable: boolean): Promise<void> => {
       await context.api.until(undefined).patch(`/api/v1/nodes/${node}`, { spec: { unschedulable } });
     };

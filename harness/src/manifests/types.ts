@@ -1,4 +1,12 @@
-import type { V1LabelSelector, V1ObjectMeta, V1PodTemplateSpec, V1Service } from '@kubernetes/client-node';
+import type {
+  V1Container,
+  V1LabelSelector,
+  V1ObjectMeta,
+  V1PodSpec,
+  V1PodTemplateSpec,
+  V1Service,
+} from '@kubernetes/client-node';
+import type { Some } from '../support/lists.ts';
 import type { LagPreset } from './lag.ts';
 
 /** An object as the user wrote it. It reaches the server with every field, so it is never put through a model. */
@@ -38,6 +46,9 @@ export interface Strategy {
   rollingUpdate?: { maxSurge?: number | string; maxUnavailable?: number | string; partition?: number };
 }
 
+/** A workload with no container is refused when it is read. */
+export type PodSpec = V1PodSpec & { containers: Some<V1Container> };
+
 export interface Workload extends KubeObject {
   kind: 'Deployment' | 'StatefulSet' | 'DaemonSet';
   spec: {
@@ -47,7 +58,7 @@ export interface Workload extends KubeObject {
     selector: V1LabelSelector;
     strategy?: Strategy;
     updateStrategy?: Strategy;
-    template: V1PodTemplateSpec & { spec: NonNullable<V1PodTemplateSpec['spec']> };
+    template: V1PodTemplateSpec & { spec: PodSpec };
   };
 }
 

@@ -5,7 +5,7 @@ import { addressInCluster, findServicePort, openTunnel } from '../cluster/api/se
 import type { Ledger, Tunnel } from '../scenario/schema.ts';
 import { poll } from '../support/poll.ts';
 import { isServing } from '../timeline/pods.ts';
-import type { Agent } from '../traffic/agent.ts';
+import { askOne, type Agent } from '../traffic/agent.ts';
 import { keepWriting, timeOneJob, type Writer } from '../traffic/jobs.ts';
 import { audit, demandNone, readerOfPath, type Counter } from '../traffic/ledger.ts';
 import { draftAlone, headersForGet } from '../traffic/requests.ts';
@@ -28,13 +28,8 @@ function counterOf(
   const get = async (path: string): Promise<{ status: number; body: string }> => {
     const address = where();
     const request = plainGet((address.prefix ?? '') + path, write && headersForGet(write));
-    const [{ error, status = 0, body = '' } = {}] = await agent.call(
-      'ask',
-      address,
-      [request],
-      run.prepared.scenario.requestTimeout,
-      true,
-    );
+    const { requestTimeout } = run.prepared.scenario;
+    const { error, status = 0, body = '' } = await askOne(agent, address, request, requestTimeout, true);
     if (error) throw new Error(error);
     return { status, body };
   };
@@ -79,7 +74,7 @@ export async function startJobs(ledger: Ledger, service: string, run: RunContext
   const write: Writer = async (key) => {
     if (typeof given === 'function') await withinTime(Promise.try(given, key, tunnel), scenario.requestTimeout);
     if (!request) return;
-    const [reply = { ms: 0 }] = await agent.call('ask', address, [withKey(request, key)], scenario.requestTimeout);
+    const reply = await askOne(agent, address, withKey(request, key), scenario.requestTimeout);
     if (errorOf(request, reply)) throw new Error(String(reply.status ?? reply.error));
   };
   const count = counterOf(ledger, run, agent, () => address, request, tunnel);

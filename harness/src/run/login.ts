@@ -4,7 +4,7 @@ import { addressInCluster, findServicePort } from '../cluster/api/service.ts';
 import type { Login } from '../scenario/schema.ts';
 import { InputError } from '../support/errors.ts';
 import { poll } from '../support/poll.ts';
-import type { Agent } from '../traffic/agent.ts';
+import { askOne, type Agent } from '../traffic/agent.ts';
 import { addressOfUrl } from '../traffic/ingress.ts';
 import { placeholdersIn, sessionOf, type Session } from '../traffic/login.ts';
 import { draftAlone } from '../traffic/requests.ts';
@@ -56,7 +56,7 @@ export async function logIn(
   let timeoutMs = leastTimeoutMs;
 
   async function tryOnce(): Promise<boolean> {
-    const [reply = { ms: 0 }] = await agents[0].call('ask', address, [request], timeoutMs, true);
+    const reply = await askOne(agents[0], address, request, timeoutMs, true);
     timeoutMs = Math.min(requestTimeout, Math.max(leastTimeoutMs, reply.ms * 3));
     got = reply.status ?? reply.error;
     if (errorOf(request, reply)) return false;

@@ -12,7 +12,9 @@ import { awaitListing } from './settle.ts';
 import { warmOtherPort, warmPort, warmUrlAlone } from './warm-ports.ts';
 
 export const portNames = (target: Target): Map<number, string> =>
-  new Map([target, ...target.otherPorts].map((port) => [port.serving!.port, portName(port)]));
+  new Map(
+    [target, ...target.otherPorts].flatMap((port) => (port.serving ? [[port.serving.port, portName(port)]] : [])),
+  );
 
 /** Waits for one success from each pod, on each port and each route, and settles what to send and how fast. */
 export async function planLoad(run: RunContext, target: Target, agent: Agent): Promise<Plan> {
@@ -20,7 +22,7 @@ export async function planLoad(run: RunContext, target: Target, agent: Agent): P
   const { scenario, runId, mostRate, among } = prepared;
   if (!(await awaitListing(run))) throw new Unhealthy('The Service does not list the pods, though they are ready.');
   const pods = timeline.pods.all().filter(isServing);
-  const probed = pods[0]!.specs.some(
+  const probed = pods[0]?.specs.some(
     ({ name, hasReadinessProbe }) => name === target.serving?.container && hasReadinessProbe,
   );
   const patienceMs = probed ? Math.min(30_000, scenario.readyTimeout) : scenario.readyTimeout;

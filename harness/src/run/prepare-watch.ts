@@ -1,5 +1,5 @@
-import type { V1Pod } from '@kubernetes/client-node';
 import { newRunId } from '../cluster/api/owner.ts';
+import type { StoredPod } from '../cluster/api/stored.ts';
 import { requirePermissions } from '../cluster/deploy/permissions.ts';
 import { isReady } from '../cluster/observe/pod-state.ts';
 import { isService } from '../manifests/kinds.ts';
@@ -48,7 +48,7 @@ export async function prepareWatch(scenario: ParsedScenario, clusters: ClusterPo
         );
       }
       const ready = pods
-        .map(({ object }) => object as V1Pod)
+        .map(({ object }) => object as StoredPod)
         .filter((pod) => selects(service.object, pod) && isReady(pod) && !pod.metadata?.deletionTimestamp);
       if (!ready[0]) throw new InputError(`service/${name} selects no ready pod, so there is nothing to keep load on.`);
       return { service, workload: asWorkload(ready[0], name, ready.length) };

@@ -124,11 +124,9 @@ export async function recordPrepared(
   options: RunOptions,
   more = false,
 ): Promise<Pick<Run, 'timelines' | 'folder'>> {
-  const folder = makeRunFolder(
-    options.out,
-    preparedScenarios.length === 1 ? preparedScenarios[0]!.name : `${preparedScenarios.length}-scenarios`,
-  );
-  const alone = preparedScenarios.length === 1 && !more;
+  const only = preparedScenarios.length === 1 ? preparedScenarios[0] : undefined;
+  const folder = makeRunFolder(options.out, only?.name ?? `${preparedScenarios.length}-scenarios`);
+  const alone = only !== undefined && !more;
   const all = preparedScenarios.flatMap(({ workloads }) => workloads);
   const timelines = await inParallel(preparedScenarios, options.jobs ?? 1, (prepared) =>
     recordStored(

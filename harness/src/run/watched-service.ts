@@ -1,4 +1,5 @@
 import type { V1Pod } from '@kubernetes/client-node';
+import type { StoredPod } from '../cluster/api/stored.ts';
 import { podId } from '../cluster/observe/pod-state.ts';
 import { fieldNames, pathsBetween } from '../manifests/application/release.ts';
 import { manifestOf } from '../manifests/read/objects.ts';
@@ -21,12 +22,8 @@ export function selects(service: Service, { metadata }: V1Pod): boolean {
 }
 
 /** A pod in the form of a workload, so that its ports and probes are read as any other's. */
-export function asWorkload(
-  { metadata, spec = { containers: [] } }: V1Pod,
-  name: string,
-  replicas: number,
-): Manifest<Workload> {
-  const { labels, annotations } = metadata ?? {};
+export function asWorkload({ metadata, spec }: StoredPod, name: string, replicas: number): Manifest<Workload> {
+  const { labels, annotations } = metadata;
   const template = { metadata: { labels, annotations }, spec };
   const object = {
     apiVersion: 'apps/v1',
@@ -44,7 +41,7 @@ export function membersOfService(planned: Target, first: Service, timeline: Reco
   const ports = plannedPorts(planned);
   const { name } = first.metadata;
 
-  function describe(pod: V1Pod): Target {
+  function describe(pod: StoredPod): Target {
     const workload = asWorkload(pod, name, 1);
     try {
       return targetOf(workload, [workload, manifestOf(service, name)], { port: planned.service?.port });

@@ -54,7 +54,7 @@ function workloadFacts(target: Target): WorkloadFacts {
   const pod = spec.template.spec;
   const podPath = ['spec', 'template', 'spec'];
   const containers = runningContainers(pod);
-  const main = containers.find(({ name }) => name === serving?.container) ?? containers[0]!;
+  const main = containers.find(({ name }) => name === serving?.container) ?? pod.containers[0];
   const pathOf = (container: (typeof containers)[number]): Path => [...podPath, ...containerPath(pod, container)];
   const fieldsOf = (part: string, holder: object, path: Path): [string, string][] =>
     Object.keys(holder).map((field) => [`${part}.${field}`, cite(workload, [...path, field])]);

@@ -35,7 +35,7 @@ export function fromFormat1(): (entry: { kind: string; at: number }) => Entry {
   let key: string | undefined;
   return (stored) => {
     const entry = stored as Stored;
-    if (Object.hasOwn(changes, entry.kind)) Object.assign(entry, changes[entry.kind]!(entry));
+    if (Object.hasOwn(changes, entry.kind)) Object.assign(entry, changes[entry.kind]?.(entry));
     if (entry.kind === 'workload') key = workloadKey({ type: String(entry.type), name: String(entry.name) });
     if (key && !runWideKinds.has(entry.kind as Kind)) entry.workload = key;
     return entry as unknown as Entry;

@@ -50,7 +50,9 @@ function insertInOrder<T extends { at: number }>(entries: T[], entry: T): void {
 
 function observationsLike({ of, port }: Entry<'observation'>, pod: Pod): Entry<'observation'>[] {
   if (port === undefined) return (pod.observations[of] ??= []);
-  return pod.otherPorts.get(port) ?? pod.otherPorts.set(port, []).get(port)!;
+  const observations = pod.otherPorts.get(port) ?? [];
+  pod.otherPorts.set(port, observations);
+  return observations;
 }
 
 /** The status of a container that the kubelet could not find, whose 137 proves nothing. */
@@ -62,7 +64,7 @@ export class Pods {
   #listed = new Set<string>();
 
   get(id: string | undefined): Pod | undefined {
-    return this.#byId.get(id!);
+    return id === undefined ? undefined : this.#byId.get(id);
   }
 
   all(): Pod[] {

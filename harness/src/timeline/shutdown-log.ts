@@ -10,5 +10,5 @@ export function shutdownMention(line: string): string | undefined {
 /** The duration that a shutdown's log line gives, as JSON or as key=value. */
 export function loggedShutdownMs(line: string): number | undefined {
   const [, unit, amount] = (mention.test(line) && duration.exec(line)) || [];
-  return amount === undefined ? undefined : Number(amount) * (unit!.toLowerCase() === 'ms' ? 1 : 1000);
+  return amount === undefined ? undefined : Number(amount) * (unit?.toLowerCase() === 'ms' ? 1 : 1000);
 }

@@ -1,4 +1,5 @@
 import type { AgentCalls } from '../../wire/calls.ts';
+import type { Address, Reply, Request } from '../../wire/plan.ts';
 import type { Entry } from '../timeline/entries.ts';
 import type { Recording } from '../timeline/timeline.ts';
 
@@ -10,6 +11,18 @@ export interface Agent {
   ): Promise<Awaited<ReturnType<AgentCalls[M]>>>;
   /** The agent's monotonic clock less the timeline's. */
   readonly offsetMs: number;
+}
+
+/** Has the agent send one request, which is not recorded. */
+export async function askOne(
+  agent: Agent,
+  address: Address,
+  request: Request,
+  timeoutMs: number,
+  keepBody = false,
+): Promise<Reply & { ms: number }> {
+  const [reply = { ms: 0 }] = await agent.call('ask', address, [request], timeoutMs, keepBody);
+  return reply;
 }
 
 /** For a call whose answer nobody waits for. It is lost only when the run is over. */

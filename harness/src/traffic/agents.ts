@@ -7,6 +7,7 @@ import { messageOf, SetupError } from '../support/errors.ts';
 import { poll } from '../support/poll.ts';
 import type { Recording } from '../timeline/timeline.ts';
 import { agentFiles, agentName, agentPod, type AgentOptions } from './agent-pod.ts';
+import { askOne } from './agent.ts';
 import { AgentLink } from './link.ts';
 
 export interface AgentPlacement {
@@ -61,7 +62,7 @@ async function connect({ api, namespace, timelines, lifetime }: AgentPlacement, 
     if (!pod || pod.metadata?.deletionTimestamp) throw new SetupError(`The agent's pod ${name} was deleted.`);
     const ended = endedContainer(pod);
     if (!ended) return pod.status?.phase === 'Running';
-    const { reason, exitCode, message = '' } = ended.state!.terminated!;
+    const { reason, exitCode, message = '' } = ended.state?.terminated ?? {};
     const lines = await lastLines(api, { namespace, pod: name, container: ended.name });
     const said = [message, ...lines.slice(-8).map(({ line }) => line.slice(0, 200))].join('\n').trim();
     throw new SetupError(`Container "${ended.name}" of the agent's pod ended with ${exitCode} (${reason}). ${said}`);
@@ -84,7 +85,7 @@ async function connect({ api, namespace, timelines, lifetime }: AgentPlacement, 
 
   const gateway = { host: '127.0.0.1', port: gatewayPorts.http, tls: false };
   const answers = async (): Promise<boolean> =>
-    (await link.agentFor(0).call('ask', gateway, [plainGet('/')], 1000))[0]!.status !== undefined;
+    (await askOne(link.agentFor(0), gateway, plainGet('/'), 1000)).status !== undefined;
   if (!(await poll(answers, 30_000, lifetime))) throw new SetupError(`The gateway in ${name} does not answer.`);
   return link;
 }

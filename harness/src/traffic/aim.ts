@@ -1,6 +1,6 @@
 import type { Endpoint, StoppingPod } from '../../wire/plan.ts';
 import type { ContainerSpec } from '../timeline/entries.ts';
-import type { Pod } from '../timeline/pods.ts';
+import { isDeleted, type DeletedPod, type Pod } from '../timeline/pods.ts';
 import type { Recording } from '../timeline/timeline.ts';
 import { tell, type Agent } from './agent.ts';
 
@@ -24,8 +24,8 @@ export function aimTimes(earliestSignalAt: number, signalAt: number, lagEndsAt: 
 }
 
 /** A hook whose length the spec does not tell may end at any time. */
-export function timesOfDeletion({ specs, deletion }: Pod, serving: string | undefined, lagMs: number): Times {
-  const { at, earliest, graceMs } = deletion!;
+export function timesOfDeletion({ specs, deletion }: DeletedPod, serving: string | undefined, lagMs: number): Times {
+  const { at, earliest, graceMs } = deletion;
   const sleepMs = (spec?: ContainerSpec): number => Math.min(graceMs, (spec?.hook?.seconds ?? 0) * 1000);
   const ordinary = specs.filter(({ sidecar }) => !sidecar);
   const main = ordinary.find(({ name }) => name === serving) ?? ordinary[0];
@@ -47,7 +47,7 @@ export function aimAtDeletedPods(
   const aimedAt = new Set<Pod>();
   return timeline.listen((entry) => {
     const pod = entry.kind === 'pod' ? timeline.pods.get(entry.pod) : undefined;
-    if (!pod?.deletion || !pod.state.ip || pod.listedAt === undefined || aimedAt.has(pod)) return;
+    if (!pod || !isDeleted(pod) || !pod.state.ip || pod.listedAt === undefined || aimedAt.has(pod)) return;
     aimedAt.add(pod);
     tell(
       aimAt(

@@ -38,6 +38,7 @@ export async function takeBaseline(
     statuses: [...new Set(each.requests.flatMap(({ expectStatus, restStatus }) => expectStatus ?? restStatus ?? []))],
     idempotent: each.requests.every(isIdempotent),
   }));
+  const startedAt = timeline.now();
   timeline.record('load', {
     rate,
     bulkRate,
@@ -45,7 +46,7 @@ export async function takeBaseline(
     slowestMs: Math.round(slowestRestMs(requests)),
     ports,
     protocols: [...new Set(requests.map(({ protocol }) => protocol))],
-    server: requests[0]!.restServer,
+    server: requests[0]?.restServer,
     probeCheck: probeCheckOf(plan),
     aimsFreely: (plan.aimIntervalMs ?? Infinity) <= coarsestFreeAimMs,
   });
@@ -60,7 +61,7 @@ export async function takeBaseline(
   const hasFailed = (): boolean => timeline.all('failed').some(({ retry }) => retry !== 'succeeded');
   const limitMs = (baselineRequests / rate) * 3000 + timeoutMs + 5000;
   const ended = await timeline.until(
-    () => isEnough() || (hasFailed() && timeline.now() > timeline.last('load')!.at + 1000),
+    () => isEnough() || (hasFailed() && timeline.now() > startedAt + 1000),
     limitMs,
     signal,
   );

@@ -56,15 +56,11 @@ export function pollPods(
   let [outage, told] = [false, ''];
 
   function update(): void {
-    const pods = timeline.pods
-      .all()
-      .filter(({ state, goneAt }) => state.ip && goneAt === undefined)
-      .map((pod): WatchedPod => ({
-        pod: pod.id,
-        ip: pod.state.ip!,
-        ...ownOf?.(pod),
-        closely: outage || timeline.now() >= watchedFrom(pod),
-      }));
+    const pods = timeline.pods.all().flatMap((pod): WatchedPod | [] => {
+      const { ip } = pod.state;
+      if (!ip || pod.goneAt !== undefined) return [];
+      return { pod: pod.id, ip, ...ownOf?.(pod), closely: outage || timeline.now() >= watchedFrom(pod) };
+    });
     if (!plan || JSON.stringify(pods) === told) return;
     told = JSON.stringify(pods);
     tell(agent.call('watch', plan, pods));

@@ -81,9 +81,10 @@ export function givenRate({ rate, traffic, ledger }: ParsedScenario): number | u
 async function draft(traffic: Traffic, { paths, host, serving }: Hints): Promise<Draft> {
   const protocol: Protocol = traffic.protocol ?? (traffic.proto ? 'grpc' : (serving?.protocol ?? 'http'));
   const grpc = protocol === 'grpc';
-  const given = grpc ? (traffic.path ?? grpcHealthCheck) : traffic.path?.replaceAll(/[^!-~]+/gu, encodeURI);
+  const method = traffic.path ?? grpcHealthCheck;
+  const given = grpc ? method : traffic.path?.replaceAll(/[^!-~]+/gu, encodeURI);
   const text = typeof traffic.body === 'string' ? traffic.body : JSON.stringify(traffic.body);
-  const body = grpc ? await encodeMessage(traffic, given!) : text;
+  const body = grpc ? await encodeMessage(traffic, method) : text;
   const written = Object.fromEntries(
     Object.entries(traffic.headers).map(([name, value]) => [name.toLowerCase(), value]),
   );

@@ -4,7 +4,7 @@ import { details } from '../../wire/outcomes.ts';
 import { errorOf, mostHeaderBytes, withKey, type Address, type PlannedRequest, type Reply } from '../../wire/plan.ts';
 import { InputError } from '../support/errors.ts';
 import { formatSeconds } from '../support/duration.ts';
-import type { Agent } from './agent.ts';
+import { askOne, type Agent } from './agent.ts';
 import type { Draft } from './requests.ts';
 
 /** The service does not work at rest. */
@@ -72,9 +72,7 @@ export async function firstSuccess(
     let [request, reply]: [PlannedRequest, Reply & { ms: number }] = [base, { ms: 0 }];
     for (const path of paths) {
       request = { ...base, path };
-      reply = (
-        await agent.call('ask', address, [withKey(request, `${keyPrefix}-${crypto.randomUUID()}`)], timeoutMs)
-      )[0]!;
+      reply = await askOne(agent, address, withKey(request, `${keyPrefix}-${crypto.randomUUID()}`), timeoutMs);
       const restServer = /^[\w.-]{1,30}/.exec(reply.server ?? '')?.[0];
       if (!errorOf(request, reply)) return { ...request, restMs: reply.ms, restStatus: reply.status, restServer };
       if (!isWrongRequest(reply)) break;

@@ -1,11 +1,12 @@
 import { createServer, type AddressInfo, type Socket } from 'node:net';
 import { once } from 'node:events';
-import type { V1Pod, V1Service, V1ServicePort } from '@kubernetes/client-node';
+import type { V1Service, V1ServicePort } from '@kubernetes/client-node';
 import type { Address } from '../../../wire/plan.ts';
 import { findPort, targetPortOf } from '../../manifests/target/ports.ts';
 import { InputError } from '../../support/errors.ts';
 import { isReady } from '../observe/pod-state.ts';
 import { ignoring, kubernetes, pathOf, selecting, type Api } from './api.ts';
+import type { StoredPod } from './stored.ts';
 
 export interface ServicePort {
   namespace: string;
@@ -40,10 +41,10 @@ export async function openTunnel(
   const labels = Object.entries(service.spec?.selector ?? {}).map((pair) => pair.join('='));
   const sockets = new Set<Socket>();
   async function forward(socket: Socket): Promise<void> {
-    const pod = (await api.list<V1Pod>(pathOf(namespace, 'pods') + selecting(labels.join()))).find(isReady);
-    const number = pod?.spec && findPort(pod.spec, targetPortOf(port))?.port;
+    const pod = (await api.list<StoredPod>(pathOf(namespace, 'pods') + selecting(labels.join()))).find(isReady);
+    const number = pod && findPort(pod.spec, targetPortOf(port))?.port;
     if (!pod || !number) return void socket.destroy();
-    const link = await forwarder.portForward(namespace, pod.metadata?.name ?? '', [number], socket, null, socket);
+    const link = await forwarder.portForward(namespace, pod.metadata.name, [number], socket, null, socket);
     if (typeof link === 'function') return;
     link.on('close', () => socket.destroy());
     socket.on('close', () => link.terminate());

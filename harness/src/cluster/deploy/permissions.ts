@@ -42,7 +42,7 @@ export async function requirePermissions(
       /^(\S+) ([^./ ]+)\.?([^/ ]*)\/?(\S*) ?(.*)$/.exec(permission) ?? [];
     const spec = { resourceAttributes: { verb, resource, group, subresource, namespace, name } };
     const path = '/apis/authorization.k8s.io/v1/selfsubjectaccessreviews';
-    return (await cluster.api.create<V1SelfSubjectAccessReview>(path, { spec })).status!.allowed;
+    return (await cluster.api.create<V1SelfSubjectAccessReview>(path, { spec })).status?.allowed === true;
   };
   const { gitVersion } = await cluster.api.get<{ gitVersion: string }>('/version');
   const wanted = [...new Set(onVersion(permissions, gitVersion))];

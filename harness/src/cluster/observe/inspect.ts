@@ -18,8 +18,8 @@ export type LogMode = 'follow' | 'previous';
 const linesKept = 20;
 
 export function parseStamped(stamped: string): { stamp: string; line: string } | undefined {
-  const [, stamp, line] = /^(\d{4}-\S+) (.*)$/s.exec(stamped) ?? [];
-  return stamp === undefined ? undefined : { stamp, line: line! };
+  const [, stamp, line = ''] = /^(\d{4}-\S+) (.*)$/s.exec(stamped) ?? [];
+  return stamp === undefined ? undefined : { stamp, line };
 }
 
 /** A container's last lines, and its last that speak of a shutdown. */
@@ -76,12 +76,12 @@ export const hasInternalSockets = async (api: Api, container: ContainerRef): Pro
 
 /** Whether any socket is on loopback, joins the pod's address to itself, or has a path. The Unix table comes last. */
 export function parseSockets(tables: string): boolean | undefined {
-  const [internet, unix] = tables.split(/^Num +RefCount.*$/m);
+  const [internet = '', unix] = tables.split(/^Num +RefCount.*$/m);
   if (unix === undefined) return undefined;
   // Addresses are in hex, with each word's bytes reversed.
-  const isInternal = ([, local, remote]: string[]): boolean =>
-    /^(0{16}FFFF0000)?\w{6}7F$|^0{24}01000000$/.test(local!) || (local === remote && /[^0]/.test(local!));
-  return internet!.matchAll(/^ *\d+: (\w+):\w+ (\w+):/gm).some(isInternal) || / [/@]\S/.test(unix);
+  const isInternal = ([, local = '', remote]: string[]): boolean =>
+    /^(0{16}FFFF0000)?\w{6}7F$|^0{24}01000000$/.test(local) || (local === remote && /[^0]/.test(local));
+  return internet.matchAll(/^ *\d+: (\w+):\w+ (\w+):/gm).some(isInternal) || / [/@]\S/.test(unix);
 }
 
 export function parseProcessStatus(status: string): Omit<EntryKinds['process'], 'pod' | 'container'> | undefined {

@@ -1,5 +1,5 @@
 import { endedBadly, marksOf } from '../../diagnosis/log-marks.ts';
-import { isServing, type Pod } from '../../timeline/pods.ts';
+import { isServing, type DeletedPod, type Pod } from '../../timeline/pods.ts';
 import type { Recording } from '../../timeline/timeline.ts';
 import type { Api } from '../api/api.ts';
 import { firstProcess, hasInternalSockets, hookError, lastLines, type LogMode } from './inspect.ts';
@@ -42,12 +42,12 @@ export class PodDiagnostics {
   }
 
   /** For each change of a deleted pod. */
-  follow(pod: Pod): void {
+  follow(pod: DeletedPod): void {
     this.#readLogs(pod, true);
     if (this.#ending.has(pod)) return;
     if (this.#ending.add(pod).size === 1)
       this.#await(this.#readSockets(this.#recording.pods.all().find(isServing) ?? pod));
-    const overdueAt = pod.deletion!.at + pod.deletion!.graceMs - 1500;
+    const overdueAt = pod.deletion.at + pod.deletion.graceMs - 1500;
     setTimeout(() => this.#readProcesses(pod), Math.max(500, overdueAt - this.#recording.now())).unref();
   }
 

@@ -3,6 +3,7 @@ import type { CoreV1Event, V1EndpointSlice } from '@kubernetes/client-node';
 import type { Endpoint } from '../../../wire/plan.ts';
 import { containersOf } from '../../manifests/pods.ts';
 import type { PodState } from '../../timeline/entries.ts';
+import { isDeleted } from '../../timeline/pods.ts';
 import type { Recording } from '../../timeline/timeline.ts';
 import type { Cluster } from '../provision/cluster.ts';
 import { readyEndpoints, serviceOf, type PlannedPorts } from './endpoint-slices.ts';
@@ -44,7 +45,7 @@ export class WorkloadRecorder {
     for (const { name, containerID } of statusesOf(object))
       if (containerID) this.#containers.set(containerID.replace(/.*\//, ''), { pod: state.pod, container: name });
     if (known) this.diagnostics.explainRestarts(known);
-    if (known?.deletion) this.diagnostics.follow(known);
+    if (known && isDeleted(known)) this.diagnostics.follow(known);
   }
 
   runtimeEvent({ kind, id, at }: RuntimeEvent): void {

@@ -12,8 +12,8 @@ export interface Image {
 
 /** A digest does not survive `docker save`, so on kind's nodes it becomes a tag. */
 export function nameOnNode(image: string): string {
-  const [, repository, digest] = /^(.+?)(?::[^/@]+)?@(.+)$/.exec(image) ?? [];
-  return digest ? `no502.local/${repository!.toLowerCase().replaceAll(':', '-')}:${digest.replace(':', '-')}` : image;
+  const [, repository = '', digest] = /^(.+?)(?::[^/@]+)?@(.+)$/.exec(image) ?? [];
+  return digest ? `no502.local/${repository.toLowerCase().replaceAll(':', '-')}:${digest.replace(':', '-')}` : image;
 }
 
 /** Makes sure that Docker has each image, for its own architecture. Docker pulls with the user's credentials. */
@@ -24,7 +24,7 @@ export async function fetchImages(names: string[], signal: AbortSignal): Promise
   const fetch = async (name: string): Promise<Image> => {
     const [found] = await Promise.all([inspect(name), expected]);
     if (!found) await pull(name, signal);
-    const [id = '', architecture = ''] = (found ?? (await inspect(name))!).split(' ');
+    const [id = '', architecture = ''] = (found ?? (await inspect(name)) ?? '').split(' ');
     if (architecture !== (await expected)) {
       throw new SetupError(
         `Image ${name} is built for the architecture ${architecture}, and the cluster runs ${await expected}. ` +

@@ -114,7 +114,7 @@ async function exercise(
     scenario.rate ?? (request.restMs > 400 ? 20 : sustainableRate(warming, address, [request], 1)),
     container.firstProcess(),
   ]);
-  const path = readyPath ?? candidates.find((_, index) => replies[index]!.status === 200);
+  const path = readyPath ?? candidates.find((_, index) => replies[index]?.status === 200);
   const readiness = path === undefined ? undefined : { ...address, path };
   const serving = { container: pod, port: address.port, tls: address.tls, protocol: 'http' } as const;
   timeline.record('container', { pod, step: 'serving' });
@@ -161,7 +161,7 @@ async function exercise(
     timeline.record('exited', { pod, container: pod }, finishedAt);
     timeline.record('container', { pod, step: 'exited', exit: { ...exit, finishedAt } });
     timeline.record('settled', {});
-    const turned = timeline.pods.get(pod)!.observations.ready?.some(({ value }) => Number(value) >= 400);
+    const turned = timeline.pods.get(pod)?.observations.ready?.some(({ value }) => Number(value) >= 400);
     const text = path
       ? `Readiness (${path}) ${turned ? 'turned' : 'was not seen to turn'} before the container stopped listening.`
       : 'No readiness endpoint answered. Name it with --ready-path.';

@@ -8,7 +8,7 @@ export function describeServing(workload: Workload, entrance: Entrance | undefin
   const { spec } = workload.spec.template;
   const { service, servicePort, podPort, routes = [] } = entrance ?? {};
   const container =
-    podPort?.container ?? spec.containers.find(({ readinessProbe }) => readinessProbe) ?? spec.containers[0]!;
+    podPort?.container ?? spec.containers.find(({ readinessProbe }) => readinessProbe) ?? spec.containers[0];
   const endpoint = (probe?: V1Probe): HttpEndpoint | undefined => probeEndpoint(container, probe);
   const [readiness, liveness, startup] = [
     container.readinessProbe,

@@ -94,7 +94,7 @@ export function findEntrance(
   });
   const entrance = choosePort(workload, service ? through(service) : directEntrances(workload, port), port);
   if (service && entrance?.servicePort && !entrance.podPort) {
-    const index = service.object.spec!.ports!.indexOf(entrance.servicePort);
+    const index = service.object.spec?.ports?.indexOf(entrance.servicePort) ?? 0;
     throw new InputError(
       `${cite(service, ['spec', 'ports', index, 'targetPort'])}: no container of ${titleOf(workload)} has a port ` +
         `named ${targetPortOf(entrance.servicePort)}, so ${titleOf(service.object)} would have no endpoints.`,

@@ -1,3 +1,4 @@
+import { groupsOf } from '../../support/lists.ts';
 import { isHeadless } from '../kinds.ts';
 import type { ServedPort, Target, Workload } from '../types.ts';
 import { describeServing } from './endpoints.ts';
@@ -30,13 +31,13 @@ export function sortOtherPorts(
       : undefined;
   }
 
-  const byPodPort = Map.groupBy(
+  const byPodPort = groupsOf(
     entrances.filter(({ podPort }) => main?.service && podPort?.port !== main.podPort?.port),
     (entrance) => entrance.podPort?.port ?? entrance,
   );
   const sorted: ReturnType<typeof sortOtherPorts> = { otherPorts: [], portsLeftOut: [] };
   for (const alike of byPodPort.values()) {
-    const entrance = alike.find((each) => !whyLeftOut(each)) ?? alike[0]!;
+    const entrance = alike.find((each) => !whyLeftOut(each)) ?? alike[0];
     const [served, reason] = [describeServing(workload, entrance), whyLeftOut(entrance)];
     if (reason) sorted.portsLeftOut.push({ name: portName(served), reason });
     else sorted.otherPorts.push(served);

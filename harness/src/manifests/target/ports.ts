@@ -1,6 +1,6 @@
 import type { V1Container, V1PodSpec, V1Probe, V1ServicePort } from '@kubernetes/client-node';
 import { runningContainers } from '../pods.ts';
-import type { HttpEndpoint } from '../types.ts';
+import type { HttpEndpoint, PodSpec } from '../types.ts';
 
 export interface PodPort {
   container: V1Container;
@@ -24,13 +24,13 @@ export const probePort = ({ httpGet, tcpSocket, grpc }: V1Probe): number | strin
 export const targetPortOf = ({ targetPort, port }: V1ServicePort): number | string => targetPort || port;
 
 /** Who listens on a port. A number need not be declared: then it is whoever is probed there, or else the likeliest. */
-export function findPort(spec: V1PodSpec, port: number | string): PodPort | undefined {
+export function findPort(spec: PodSpec, port: number | string): PodPort | undefined {
   const declared = declaredPorts(spec).find((each) => each.port === port || each.name === port);
   if (declared || typeof port === 'string') return declared;
   const container =
     runningContainers(spec).find((each) => probesOf(each).some((probe) => probePort(probe) === port)) ??
     spec.containers.find(({ ports }) => !ports?.length) ??
-    spec.containers[0]!;
+    spec.containers[0];
   return { container, port };
 }
 

@@ -18,11 +18,10 @@ export const halfRead: Excuse<'half-read'> = {
     const byShutdown = Map.groupBy(incidents.filter(isBadRequest), ({ shutdown }) => shutdown);
     return (incident) => {
       const { failure, shutdown } = incident;
-      if (!shutdown || !isBadRequest(incident)) return false;
+      const alike = byShutdown.get(shutdown);
+      if (!shutdown || !alike || !isBadRequest(incident)) return false;
       const untilClosedMs = (closedAt(shutdown.pod, failure.port) ?? Infinity) - failure.at - failure.ms;
-      return (
-        byShutdown.get(shutdown)!.length <= tolerances.mostHalfRead && Math.abs(untilClosedMs) <= tolerances.halfReadMs
-      );
+      return alike.length <= tolerances.mostHalfRead && Math.abs(untilClosedMs) <= tolerances.halfReadMs;
     };
   },
 };

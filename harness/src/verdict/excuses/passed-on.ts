@@ -6,7 +6,7 @@ import type { Excuse } from './excuse.ts';
 
 /** Covers the failures that may have come from another workload, where `applies` says that they did. */
 function fromNeighbour(analysis: Analysis, applies: (failure: Incident['failure']) => boolean) {
-  if (analysis.neighbours.length === 0) return () => false;
+  if (analysis.neighbours.length === 0 || analysis.incidents.length === 0) return () => false;
   const [couldBe, isOwn] = [mayBePassedOn(analysis), mayBeOwn(analysis)];
   return (incident: Incident) => applies(incident.failure) && couldBe(incident) && !isOwn(incident);
 }
