@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { no502 } from './testing/cli.ts';
+import { no502 } from '../testing/cli.ts';
 
 test('in each protocol a goodbye passes and a cut fails', async () => {
   const { exitCode, stderr, json } = await no502(['run', 'scenarios/protocols', '--jobs', '2']);
