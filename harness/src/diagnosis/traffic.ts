@@ -1,3 +1,4 @@
+import { keepsConnections } from '../../wire/routes.ts';
 import { formatRange } from '../support/duration.ts';
 import { smallest } from '../support/numbers.ts';
 import type { Facts, Failed } from '../analysis/facts.ts';
@@ -35,7 +36,7 @@ export const keptServing = ({ pod, stoppedAt = Infinity }: Shutdown, { timeline 
     .all('served')
     .some(
       (slice) =>
-        slice.pod === pod.id && slice.route === 'kept' && slice.at > stoppedAt + 500 && slice.port === undefined,
+        slice.pod === pod.id && keepsConnections(slice) && slice.at > stoppedAt + 500 && slice.port === undefined,
     );
 
 /** Names the ports that something happened on, when several were tested. */

@@ -21,6 +21,15 @@ test.for(['nginx-out-of-connections', 'python-with-a-backlog', 'node-closing-lat
   },
 );
 
+test('a real uvicorn that serves one aimed connection until it is killed is told to close it, and not to take longer', () => {
+  const entries = entriesIn(new URL('testing/starved/uvicorn-serving-on.jsonl.gz', import.meta.url));
+  const [{ id, evidence, fix }] = judge(new Timeline(entries)).causes;
+  expect(id).toBe('grace-exceeded');
+  expect(evidence).toContain('It went on serving kept connections');
+  expect(fix).toContain('close_when_stopping');
+  expect(fix).not.toContain('terminationGracePeriodSeconds');
+});
+
 /** Each case has one defect. These do their harm through another cause. */
 const consequences = {
   'hook-failed': ['routing-lag'],
