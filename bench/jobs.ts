@@ -1,17 +1,27 @@
 import { writeFileSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { join } from 'node:path';
+import { execa } from 'execa';
+import type { Result } from 'no502';
 import { median, sum } from '../harness/src/support/numbers.ts';
 import type { Row } from './row.ts';
-import { scenario, scratch, timeRun, times } from './runs.ts';
+import { bin, scenario, scratch, timeRun, times } from './runs.ts';
 
 const idleSeconds = (): number => sum(cpus().map((core) => core.times.idle)) / 1000;
 
-/** A run's time, and the share of the whole machine that was busy meanwhile. */
-async function timeBusy(args: string[]): Promise<{ seconds: number; busy: number }> {
+/** A run's time, the share of the whole machine that was busy meanwhile, and how many scenarios that starved. */
+async function timeBusy(args: string[]): Promise<{ seconds: number; busy: number; inconclusive: number }> {
   const before = idleSeconds();
-  const { seconds } = await timeRun(args);
-  return { seconds, busy: 1 - (idleSeconds() - before) / (seconds * cpus().length) };
+  const command = [bin, ...args, '--json', '--out', join(scratch, 'jobs')];
+  const { stdout, durationMs } = await execa('node', command, { reject: false });
+  const verdicts = (JSON.parse(stdout) as Result).scenarios.map(({ verdict }) => verdict);
+  if (verdicts.includes('fail')) throw new Error(`A sound workload failed in no502 ${args.join(' ')}.`);
+  const seconds = durationMs / 1000;
+  return {
+    seconds,
+    busy: 1 - (idleSeconds() - before) / (seconds * cpus().length),
+    inconclusive: verdicts.filter((verdict) => verdict === 'inconclusive').length,
+  };
 }
 
 export async function benchJobs(): Promise<Row[]> {
@@ -21,13 +31,14 @@ export async function benchJobs(): Promise<Row[]> {
   const fours = await times(3, () => timeBusy(['run', file, '--jobs', '4']));
   const four = median(fours.map(({ seconds }) => seconds));
   const busy = Math.round(median(fours.map((each) => each.busy)) * 100);
+  const inconclusive = sum(fours.map((each) => each.inconclusive));
   const { seconds: one } = await timeRun(['run', file]);
   return [
     {
       what: 'Eight scenarios with --jobs 4, against one at a time',
-      measured: `${(one / four).toFixed(2)} times as fast (${four.toFixed(1)} s with ${busy}% of the machine busy, ${one.toFixed(1)} s)`,
-      target: 'at least 3 times',
-      holds: one / four >= 3,
+      measured: `${(one / four).toFixed(2)} times as fast (${four.toFixed(1)} s with ${busy}% of the machine busy, ${one.toFixed(1)} s); ${inconclusive} of 24 inconclusive`,
+      target: 'at least 3 times, and none inconclusive',
+      holds: one / four >= 3 && inconclusive === 0,
     },
   ];
 }
