@@ -1,22 +1,18 @@
 import { writeFileSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { join } from 'node:path';
-import { execa } from 'execa';
-import type { Result } from 'no502';
 import { median, sum } from '../harness/src/support/numbers.ts';
 import type { Row } from './row.ts';
-import { bin, scenario, scratch, timeRun, times } from './runs.ts';
+import { runCli, scenario, scratch, timeRun, times } from './runs.ts';
 
 const idleSeconds = (): number => sum(cpus().map((core) => core.times.idle)) / 1000;
 
 /** A run's time, the share of the whole machine that was busy meanwhile, and how many scenarios that starved. */
 async function timeBusy(args: string[]): Promise<{ seconds: number; busy: number; inconclusive: number }> {
   const before = idleSeconds();
-  const command = [bin, ...args, '--json', '--out', join(scratch, 'jobs')];
-  const { stdout, durationMs } = await execa('node', command, { reject: false });
-  const verdicts = (JSON.parse(stdout) as Result).scenarios.map(({ verdict }) => verdict);
+  const { scenarios, seconds } = await runCli(args, { reject: false });
+  const verdicts = scenarios.map(({ verdict }) => verdict);
   if (verdicts.includes('fail')) throw new Error(`A sound workload failed in no502 ${args.join(' ')}.`);
-  const seconds = durationMs / 1000;
   return {
     seconds,
     busy: 1 - (idleSeconds() - before) / (seconds * cpus().length),

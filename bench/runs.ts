@@ -36,15 +36,21 @@ export async function timeCli(args: string[], options: Pick<Options, 'env' | 'cw
   return durationMs / 1000;
 }
 
-/** A run that must pass: its whole time, and that less its faults. */
-export async function timeRun([command, ...args]: string[], env: Options['env'] = {}) {
+/** A run through the CLI: its scenarios, and the seconds of the whole process. */
+export async function runCli([command, ...args]: string[], options: Pick<Options, 'env' | 'reject'>) {
   const { stdout, durationMs } = await execa(
     'node',
     [bin, command!, '--json', '--out', join(scratch, 'run'), ...args],
-    { env },
+    options,
   );
-  const { faults } = (JSON.parse(stdout) as Result).scenarios[0]!.seconds;
-  return { faults, seconds: durationMs / 1000, overhead: durationMs / 1000 - faults };
+  return { scenarios: (JSON.parse(stdout) as Result).scenarios, seconds: durationMs / 1000 };
+}
+
+/** A run that must pass: its whole time, and that less its faults. */
+export async function timeRun(args: string[], env: Options['env'] = {}) {
+  const { scenarios, seconds } = await runCli(args, { env });
+  const { faults } = scenarios[0]!.seconds;
+  return { faults, seconds, overhead: seconds - faults };
 }
 
 export const onNode = async (command: string[], input = ''): Promise<string> =>
