@@ -21,6 +21,21 @@ test.for(['nginx-out-of-connections', 'python-with-a-backlog', 'node-closing-lat
   },
 );
 
+test('a real server whose drain a busy node hid is first told of the CPU, and to run again', () => {
+  const entries = entriesIn(new URL('testing/starved/node-with-a-hidden-drain.jsonl.gz', import.meta.url));
+  expect(judge(new Timeline(entries))).toMatchObject({
+    verdict: 'inconclusive',
+    causes: [
+      {
+        evidence: expect.stringMatching(/^The node had no CPU to spare as web-5f68bfd5b9-z8mvt stopped/),
+        fix: expect.stringMatching(/^Run again\..* Make sure that the server waits/),
+      },
+    ],
+  });
+  const withCpu = entries.map((entry) => (entry.kind === 'pace' ? { ...entry, idle: 0.5 } : entry));
+  expect(JSON.stringify(judge(new Timeline(withCpu)).causes)).not.toMatch(/CPU|Run again/);
+});
+
 test('a real uvicorn that serves one aimed connection until it is killed is told to close it, and not to take longer', () => {
   const entries = entriesIn(new URL('testing/starved/uvicorn-serving-on.jsonl.gz', import.meta.url));
   const [{ id, evidence, fix }] = judge(new Timeline(entries)).causes;

@@ -1,8 +1,10 @@
 import { plural } from '../../support/text.ts';
 import type { Facts } from '../../analysis/facts.ts';
+import type { Analysis } from '../../analysis/index.ts';
+import { fullSeconds } from '../../analysis/node-cpu.ts';
 import { summarize } from '../../analysis/requests.ts';
 import { excuses } from '../../verdict/excuses/index.ts';
-import type { Shortfall } from '../../verdict/obligations/obligation.ts';
+import { namesOf, type Shortfall } from '../../verdict/obligations/obligation.ts';
 import type { Explainer, Explanation } from '../cause.ts';
 import { drainSteps } from '../cures/code.ts';
 import { cure } from '../cures/cure.ts';
@@ -20,21 +22,28 @@ export const missingEvidence: Explainer = (findings) => {
       ? { reason: `${plural(failures.length, 'request')} failed ${because} (${summarize(failures)}).`, advice }
       : [];
   });
-  const explanation = explainShortfalls([...decision.shortfalls, ...doubts], findings);
+  const missed = (id: string) => decision.shortfalls.some(({ obligation, advice }) => obligation === id && advice);
+  const doubtsDrain = missed('drain') || blames['unproven-drain'] !== undefined;
+  const starved = doubtsDrain ? starvedDrains(findings) : [];
+  const explanation = explainShortfalls([...starved, ...decision.shortfalls, ...doubts], findings);
   const [shutdown] = findings.shutdowns;
   if (!explanation || !shutdown || findings.timeline.last('halt')) return explanation;
-  const missed = (id: string) => decision.shortfalls.some(({ obligation, advice }) => obligation === id && advice);
   const stackLines = drainSteps(shutdown.main.spec.name, findings).slice(1);
   return {
     evidence: explanation.evidence,
-    ...cure(
-      findings,
-      explanation.fix,
-      missed('routing') && longerSleep(shutdown, findings),
-      (missed('drain') || blames['unproven-drain'] !== undefined) && stackLines,
-    ),
+    ...cure(findings, explanation.fix, missed('routing') && longerSleep(shutdown, findings), doubtsDrain && stackLines),
   };
 };
+
+/** A pod that starves may close before it has read the requests that would have shown its drain. */
+function starvedDrains(analysis: Analysis): Shortfall[] {
+  const wasFull = fullSeconds(analysis);
+  const starved = analysis.drains.all
+    .filter(({ showed, shutdown }) => showed === 'nothing' && wasFull(shutdown.main.signalAt))
+    .map(({ shutdown }) => shutdown);
+  if (starved.length === 0) return [];
+  return [{ reason: `The node had no CPU to spare as ${namesOf(starved)} stopped, which can hide a drain.` }];
+}
 
 export function explainShortfalls(shortfalls: Shortfall[], { timeline }: Facts): Explanation | undefined {
   const [halt] = timeline.all('halt');
