@@ -36,6 +36,25 @@ test('a real server whose drain a busy node hid is first told of the CPU, and to
   expect(JSON.stringify(judge(new Timeline(withCpu)).causes)).not.toMatch(/CPU|Run again/);
 });
 
+test('a real run of a sound workload, whose node stopped being ready, blames the node', () => {
+  const entries = entriesIn(new URL('testing/lost-node.jsonl.gz', import.meta.url));
+  expect(judge(new Timeline(entries))).toMatchObject({
+    verdict: 'inconclusive',
+    requests: { failed: 0, excused: { 'lost-node': 611 } },
+    causes: [{ evidence: expect.stringMatching(/^The node of .* stopped being ready/) }],
+  });
+  expect(judge(new Timeline(entries.filter(({ reason }) => reason !== 'NodeNotReady'))).verdict).toBe('fail');
+});
+
+test.for(['no-prestop', 'exits-on-signal', 'pool-closed-first'])('%s still fails if it then loses its node', (name) => {
+  const entries = recordedEntries(name);
+  const { at } = entries.find(({ kind }) => kind === 'end');
+  const events = entries
+    .filter(({ kind }) => kind === 'pod')
+    .map(({ pod }) => ({ kind: 'event', at, pod, reason: 'NodeNotReady', message: 'Node is not ready' }));
+  expect(judge(new Timeline([...entries, ...events])).verdict).toBe('fail');
+});
+
 test('a real uvicorn that serves one aimed connection until it is killed is told to close it, and not to take longer', () => {
   const entries = entriesIn(new URL('testing/starved/uvicorn-serving-on.jsonl.gz', import.meta.url));
   const [{ id, evidence, fix }] = judge(new Timeline(entries)).causes;

@@ -2,6 +2,7 @@ import { isCleanExit, within } from '../analysis/facts.ts';
 import type { Incident } from '../analysis/incidents.ts';
 import type { Analysis } from '../analysis/index.ts';
 import { unsettledPods } from '../analysis/lapses.ts';
+import { isOnLostNode, podsOnLostNodes } from '../analysis/lost-node.ts';
 import { killsHeldUp, overlaps } from '../analysis/passed-on.ts';
 import { failedProbeOf } from '../analysis/restarts.ts';
 import { isGraceful, isKill, type Ending, type Shutdown } from '../analysis/shutdowns.ts';
@@ -13,12 +14,12 @@ export type Violations = ReturnType<typeof violationsOf>;
 
 /**
  * All that fails a run, beside a failed request. Each field lists what was seen, and any entry is enough.
- * `starved` are the requests that failed for want of CPU, which already keep the run from passing.
+ * `starved` are the requests that failed for want of CPU, which already keep the run from passing. So does a lost node.
  */
 export function violationsOf(analysis: Analysis, starved: Incident[]) {
   const { timeline, shutdowns, restarts, badReleases } = analysis;
   const endings = shutdowns
-    .filter(({ killedOnPurpose }) => !killedOnPurpose)
+    .filter(({ killedOnPurpose, pod }) => !killedOnPurpose && !isOnLostNode(pod))
     .flatMap((shutdown) => shutdown.endings.map((ending) => ({ shutdown, ending })));
   const [heldUp, failing] = [killsHeldUp(analysis), analysis.neighbours.flatMap((neighbour) => neighbour.failing)];
   const isOthersFault = (shutdown: Shutdown): boolean =>
@@ -40,13 +41,13 @@ export function violationsOf(analysis: Analysis, starved: Incident[]) {
         isGraceful(shutdown) && exit && !killed && !isCleanExit(exit, analysis),
     ),
     restarts: restarts.filter((restart) => {
-      if (within(badReleases, restart.pod.createdAt)) return false;
+      if (within(badReleases, restart.pod.createdAt) || isOnLostNode(restart.pod)) return false;
       return isKill(restart) || !isCleanExit(restart, analysis) || failedProbeOf(restart, true) !== undefined;
     }),
     unsettledPods: unsettledPods(analysis),
     closedWithinLag: closedWithinLag(analysis),
     droppedBusyConnections: droppedBusyConnections(analysis),
-    stuck: timeline.all('halt').filter(({ why }) => why === 'stuck'),
+    stuck: timeline.all('halt').filter(({ why }) => why === 'stuck' && podsOnLostNodes(analysis).length === 0),
     lostWrites: timeline.last('ledger')?.lost ?? [],
     repeatedWrites: timeline.last('ledger')?.repeated ?? [],
     brokenLimits: brokenLimits(analysis),

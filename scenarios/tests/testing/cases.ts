@@ -23,9 +23,9 @@ export const cases = readdirSync(folder)
   .map((file) => knownAnswerIn(join(folder, file)));
 
 /** These need most of two cores. Beside another run they leave no idle time, which makes a run inconclusive. */
-const heavy = /spring|haproxy-tls|sidecar-exits-first|stock-uvicorn-exits/;
+const heavy = /spring|haproxy-tls|sidecar-exits-first|app-exits-behind|stock-uvicorn-exits/;
 
-export const byCompany = (some: typeof cases) =>
+export const byCompany = <Case extends { name: string }>(some: Case[]) =>
   Object.groupBy(some, ({ name }) => (heavy.test(name) ? 'alone' : 'together'));
 
 export const argsOf = (name: string) => cases.find((each) => each.name === name)!.args;

@@ -245,6 +245,34 @@ describe('starved-node', () => {
   });
 });
 
+describe('lost-node', () => {
+  const lost = (pod = 'b') => sound().add('event', 58_000, { pod, reason: 'NodeNotReady', message: '' });
+  const met = (failure) => (at) => lost().fail(at, { pod: 'b', ...failure });
+  const noEndpoint = { pod: undefined, error: 'no-endpoint' };
+  test.for([
+    ['a wait in vain while it was silent', ...sides(met({ error: 'timeout' }), 3000, 2999)],
+    ['a refusal once it is not ready', ...sides(met(refused), 58_000, 57_000)],
+    ['and no ready pod', ...sides(met(noEndpoint), 58_000, 57_000)],
+    ['by a pod on that node', ...sides((pod) => lost(pod).fail(59_000, { pod: 'b', ...refused }), 'b', 'a')],
+    ['not a wrong answer', ...sides((failure) => met(failure)(59_000), refused, answered(500))],
+  ])('%s', ([, within, past]) => {
+    expectBound('lost-node', 'inconclusive', within, past);
+    expect(past.judge().verdict).toBe('fail');
+  });
+
+  test.for([
+    ['a rollout that is stuck', () => sound().add('halt', 59_000, { why: 'stuck', reason: 'Not ready.' })],
+    ['a container that the node took with it', () => story().stop({ code: 255 })],
+  ])('%s is not held against the workload', ([, runOf]) => {
+    expect(runOf().judge().verdict).toBe('fail');
+    expect(runOf().event(58_000, 'NodeNotReady').outcome()).toBe('inconclusive: missing-evidence');
+  });
+
+  test('a run in which nothing failed is no pass', () => {
+    expect([sound().outcome(), lost().outcome()]).toEqual(['pass', 'inconclusive: missing-evidence']);
+  });
+});
+
 describe('unhealthy-at-rest', () => {
   const erring = (at) => sound().fail(at, { pod: 'b', ...answered(500) });
   const sharing = (count) =>

@@ -3,6 +3,7 @@ import { forcedKill } from './forced-kill.ts';
 import { halfRead } from './half-read.ts';
 import { idleRace } from './idle-race.ts';
 import { lateRoute } from './late-route.ts';
+import { lostNode } from './lost-node.ts';
 import { outage } from './outage.ts';
 import { passedOn, passedOnInDoubt } from './passed-on.ts';
 import { rateLimit } from './rate-limit.ts';
@@ -22,6 +23,7 @@ export const excuses = [
   unprovenDrain,
   halfRead,
   rateLimit,
+  lostNode,
   starvedNode,
   lateRoute,
   passedOnInDoubt,

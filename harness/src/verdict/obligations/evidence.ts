@@ -1,10 +1,14 @@
+import { podsOnLostNodes } from '../../analysis/lost-node.ts';
 import { latencyPercentile } from '../../analysis/requests.ts';
-import type { Obligation } from './obligation.ts';
+import { lostNodeAdvice } from '../excuses/lost-node.ts';
+import { namesOf, type Obligation } from './obligation.ts';
 
 /** The recording is whole, and holds what the scenario's limits and ledger are to be judged on. */
 export const evidence: Obligation = ({ timeline, workload, settings, shutdowns }) => {
   const { shutdownMs, headroomMs, p99Ms } = settings.limits;
+  const lost = podsOnLostNodes({ timeline }).map((pod) => ({ pod }));
   return [
+    lost.length > 0 && { reason: `The node of ${namesOf(lost)} stopped being ready.`, advice: lostNodeAdvice },
     !timeline.last('end') && 'The timeline stops before the end of the run.',
     (!workload || timeline.pods.all().length === 0) && 'No pod of the workload was seen.',
     (shutdownMs ?? headroomMs) !== undefined &&
