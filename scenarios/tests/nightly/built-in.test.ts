@@ -15,7 +15,8 @@ import scale from '../../scale.ts';
 import upgrade from '../../upgrade.ts';
 import { causesOf, no502 } from '../testing/cli.ts';
 
-describe.concurrent('on the shared cluster', () => {
+// Two copies of the sample at once starve a small machine, so these take turns.
+describe('on the shared cluster', () => {
   for (const scenario of [
     randomMix,
     databaseDown,
@@ -28,6 +29,7 @@ describe.concurrent('on the shared cluster', () => {
     database,
     upgrade,
     application,
+    durability,
   ])
     scenarioTest(scenario);
 
@@ -47,6 +49,4 @@ describe.concurrent('on the shared cluster', () => {
   });
 });
 
-// Kafka and a second cluster each want the machine to themselves.
-scenarioTest(durability);
 scenarioTest(nodeDrain);
