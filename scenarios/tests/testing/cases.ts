@@ -22,8 +22,8 @@ export const cases = readdirSync(folder)
   .filter((file) => file.endsWith('.yaml'))
   .map((file) => knownAnswerIn(join(folder, file)));
 
-/** These need most of two cores. Beside another run they leave no idle time, which makes a run inconclusive. */
-const heavy = /spring|haproxy-tls|sidecar-exits-first|app-exits-behind|stock-uvicorn-exits/;
+/** A costly server, or two in a pod, needs most of two cores. Beside another run it starves, and is inconclusive. */
+const heavy = /spring|python|uvicorn|gunicorn|proxy|sidecar/;
 
 export const byCompany = <Case extends { name: string }>(some: Case[]) =>
   Object.groupBy(some, ({ name }) => (heavy.test(name) ? 'alone' : 'together'));
