@@ -32,14 +32,16 @@ const circumstances = fc.record({
   disruption: optional(undefined, { what: 'kill', pod: 'a' }, { what: 'dependency' }),
   starved: fc.boolean(),
   stalled: fc.boolean(),
+  lostNode: fc.constantFrom(true, false, false, false, false),
   aimsFreely: fc.boolean(),
 });
 
-function runOf({ drain, disruption, starved, stalled, aimsFreely }, failures) {
+function runOf({ drain, disruption, starved, stalled, lostNode, aimsFreely }, failures) {
   const run = story({ load: { aimsFreely } }).stop();
   if (drain) run[drain]();
   if (disruption) run.add('intendedDisruption', 0, disruption);
   if (stalled) run.add('stall', 4000, { ms: 2000 });
+  if (lostNode) run.event(4000, 'NodeNotReady');
   for (let at = 0; starved && at < 12_000; at += 1000) run.add('pace', at, { gapMs: 5, idle: 0 });
   for (const { at, outcome, ...fields } of failures) run.fail(at, { ...fields, ...outcome });
   return findingsOf(new Timeline(run.entries()));

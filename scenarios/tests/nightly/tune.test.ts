@@ -9,6 +9,7 @@ import { forms, mendable, needsMove } from '../testing/forms.ts';
 // Each case takes one form here. Without a cluster, the unit tests show that all three give the same objects.
 const formOf = (name, index) => Object.keys(forms)[index % (needsMove.includes(name) ? 2 : 3)];
 
+/** After the patch, lint and verify are clean too. */
 async function expectMended({ name, form }) {
   const [file, ...flags] = argsOf(name);
   const cwd = scratch();
@@ -31,10 +32,9 @@ async function expectMended({ name, form }) {
 }
 
 const { alone, together } = byCompany(mendable.map((name, index) => ({ name, form: formOf(name, index) })));
-const title = 'tune --apply mends $name as a $form, and then lint and verify are clean';
 
-test.concurrent.for(together)(title, expectMended);
-test.for(alone)(title, expectMended);
+test.concurrent.for(together)('tune --apply mends $name as a $form', expectMended);
+test.for(alone)('tune --apply mends $name as a $form', expectMended);
 
 test.concurrent.for(['pool-closed-first', 'close-never-ends'])('tune gives no patch for %s', async (name) => {
   const file = join(scratch(), 'patch.yaml');
