@@ -54,6 +54,8 @@ export const tolerances = {
   stallMs: 1000,
   /** A node may be silent for this long before it counts as not ready: 50 s by default, and checked every 5 s. */
   silentNodeMs: 55_000,
+  /** A control plane that still lists a pod this long after it has gone has stalled. */
+  staleEndpointMs: 10_000,
   /** With less than this share of its CPU idle, a node starves its pods. */
   leastIdle: 0.03,
   /** A pod that starves fails its readiness probes too, and takes this long to be listed again. */

@@ -46,6 +46,25 @@ test('a real run of a sound workload, whose node stopped being ready, blames the
   expect(judge(new Timeline(entries.filter(({ reason }) => reason !== 'NodeNotReady'))).verdict).toBe('fail');
 });
 
+test('a real rollout that is stuck is held against the workload only if the cluster kept its Service up to date', () => {
+  const entries = entriesIn(new URL('testing/stale-endpoints.jsonl.gz', import.meta.url));
+  expect(judge(new Timeline(entries))).toMatchObject({
+    verdict: 'inconclusive',
+    causes: [{ evidence: expect.stringMatching(/^The cluster stopped updating the Service/) }],
+  });
+  const failed = {
+    verdict: 'fail',
+    causes: expect.arrayContaining([expect.objectContaining({ id: 'rollout-stuck' })]),
+  };
+  const { at, workload } = entries.find(({ kind }) => kind === 'halt');
+  const delisted = { kind: 'endpoints', at: at - 1, workload, ready: ['8b965b19'] };
+  expect(judge(new Timeline([...entries, delisted]))).toMatchObject(failed);
+  const justGone = entries.map((entry) =>
+    entry.gone && entry.pod === 'fcbf5a08' ? { ...entry, at: at - 9999 } : entry,
+  );
+  expect(judge(new Timeline(justGone))).toMatchObject(failed);
+});
+
 test.for(['no-prestop', 'exits-on-signal', 'pool-closed-first'])('%s still fails if it then loses its node', (name) => {
   const entries = recordedEntries(name);
   const { at } = entries.find(({ kind }) => kind === 'end');

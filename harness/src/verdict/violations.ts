@@ -6,6 +6,7 @@ import { isOnLostNode, podsOnLostNodes } from '../analysis/lost-node.ts';
 import { killsHeldUp, overlaps } from '../analysis/passed-on.ts';
 import { failedProbeOf } from '../analysis/restarts.ts';
 import { isGraceful, isKill, type Ending, type Shutdown } from '../analysis/shutdowns.ts';
+import { staleEndpoints } from '../analysis/stale-endpoints.ts';
 import { brokenLimits } from './limits.ts';
 import { droppedBusyConnections } from './obligations/drain.ts';
 import { closedWithinLag } from './obligations/routing.ts';
@@ -14,7 +15,7 @@ export type Violations = ReturnType<typeof violationsOf>;
 
 /**
  * All that fails a run, beside a failed request. Each field lists what was seen, and any entry is enough.
- * `starved` are the requests that failed for want of CPU, which already keep the run from passing. So does a lost node.
+ * `starved` are the requests that failed for want of CPU, which already keep the run from passing. So does a failure of the cluster.
  */
 export function violationsOf(analysis: Analysis, starved: Incident[]) {
   const { timeline, shutdowns, restarts, badReleases } = analysis;
@@ -31,6 +32,7 @@ export function violationsOf(analysis: Analysis, starved: Incident[]) {
       ({ failure: { pod: id, at, ms } }) =>
         id === pod.id && at < pod.deletion.earliest && at + ms >= pod.deletion.earliest,
     );
+  const hasClusterFailed = podsOnLostNodes(analysis).length > 0 || staleEndpoints(analysis).length > 0;
   return {
     kills: endings.filter(
       ({ shutdown, ending }) => ending.killed && !isOthersFault(shutdown) && !wasBehind(shutdown, ending),
@@ -47,7 +49,7 @@ export function violationsOf(analysis: Analysis, starved: Incident[]) {
     unsettledPods: unsettledPods(analysis),
     closedWithinLag: closedWithinLag(analysis),
     droppedBusyConnections: droppedBusyConnections(analysis),
-    stuck: timeline.all('halt').filter(({ why }) => why === 'stuck' && podsOnLostNodes(analysis).length === 0),
+    stuck: timeline.all('halt').filter(({ why }) => why === 'stuck' && !hasClusterFailed),
     lostWrites: timeline.last('ledger')?.lost ?? [],
     repeatedWrites: timeline.last('ledger')?.repeated ?? [],
     brokenLimits: brokenLimits(analysis),
