@@ -3,7 +3,7 @@ import { execa } from 'execa';
 import type { Result } from 'no502';
 import { median } from '../harness/src/support/numbers.ts';
 import { atMost, type Row } from './row.ts';
-import { bin, manifests, scratch, sound, timeRun, times, write } from './runs.ts';
+import { bin, manifests, runCli, scratch, sound, timeRun, times, write } from './runs.ts';
 
 async function preflight(): Promise<number> {
   const drains = `
@@ -18,6 +18,19 @@ async function tune(): Promise<number> {
   const { stdout, durationMs } = await execa('node', [bin, ...args]);
   const { before, after } = JSON.parse(stdout) as Record<'before' | 'after', Result>;
   return durationMs / 1000 - before.scenarios[0]!.seconds.faults - after.scenarios[0]!.seconds.faults;
+}
+
+/** So many pods may starve a small node. That is a miss, and the other rows still count. */
+async function fiftyReplicas(): Promise<Row> {
+  const args = ['verify', 'scenarios/cases/sound-nginx.yaml', '--lag', '2s', '--replicas', '50'];
+  const { scenarios, seconds } = await runCli(args, { reject: false });
+  const { verdict, seconds: phases } = scenarios[0]!;
+  const row = atMost(
+    `verify of 50 replicas, less its ${phases.faults.toFixed(0)} s of faults`,
+    seconds - phases.faults,
+    30,
+  );
+  return { ...row, measured: `${row.measured}, ${verdict}`, holds: row.holds && verdict === 'pass' };
 }
 
 const configMap = (index: number): string =>
@@ -36,10 +49,5 @@ export async function benchOverheads(): Promise<Row[]> {
   ];
   const bundle = [manifests, ...Array.from({ length: 497 }, (_, index) => configMap(index))].join('\n---\n');
   const many = await timeRun(['verify', write('bundle.yaml', bundle), ...sound.slice(1)]);
-  const wide = await timeRun(['verify', 'scenarios/cases/sound-nginx.yaml', '--lag', '2s', '--replicas', '50']);
-  return [
-    ...rows,
-    atMost('verify of 500 manifests, less its faults', many.overhead, 10),
-    atMost(`verify of 50 replicas, less its ${wide.faults.toFixed(0)} s of faults`, wide.overhead, 30),
-  ];
+  return [...rows, atMost('verify of 500 manifests, less its faults', many.overhead, 10), await fiftyReplicas()];
 }
