@@ -2,6 +2,7 @@ import { isIngressError } from '../../analysis/infer-pod.ts';
 import { nodeLostAt, podsOnLostNodes } from '../../analysis/lost-node.ts';
 import { tolerances } from '../../analysis/tolerances.ts';
 import { foundNoEndpoint } from '../../analysis/turned-away.ts';
+import { smallest } from '../../support/numbers.ts';
 import type { Excuse } from './excuse.ts';
 
 export const lostNodeAdvice = 'Run again when every node is ready.';
@@ -14,7 +15,7 @@ export const lostNode: Excuse<'lost-node'> = {
   advice: lostNodeAdvice,
   covers(analysis) {
     const lost = podsOnLostNodes(analysis);
-    const lostAt = Math.min(...lost.flatMap((pod) => nodeLostAt(pod) ?? []));
+    const lostAt = smallest(lost.flatMap((pod) => nodeLostAt(pod) ?? []));
     return ({ failure }) => {
       const { at, pod, error } = failure;
       const isAfter = at >= lostAt - tolerances.watchMs;
