@@ -86,3 +86,9 @@ test("a certification opens with the certificate's verdict, and its control has 
   expect(text).toMatch(/^<!-- no502 -->\n\n## ✗ web: not certified\n\n- R-1 failed.[^]*meant to fail/);
   expect(text).not.toContain('**Fix:**');
 });
+
+test("a server's own code in a fix is not marked as YAML", () => {
+  const causes = [{ id: 'requests-cut', evidence: 'Cut.', fix: 'In Node:\n  server.close();' }];
+  const text = toMarkdown({ ...result, scenarios: [{ ...result.scenarios[1], causes }] }, []);
+  expect(text).toContain('```\nserver.close();\n```');
+});

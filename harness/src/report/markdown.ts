@@ -27,10 +27,13 @@ function table(columns: string[], rows: string[][]): string {
   return lines.map((cells) => `| ${cells.join(' | ')} |`).join('\n');
 }
 
+/** The other code in a fix is in the server's own language. */
+const isYaml = (code: string): boolean => /^\w+:\s/.test(code);
+
 const causeBlocks = ({ id, evidence, fix }: Cause): string[] => [
   `**${id}:** ${plain(evidence)}`,
   ...fixBlocks(fix).map(({ code, text }, index) =>
-    code ? fenced(text, 'yaml') : `${index === 0 ? '**Fix:** ' : ''}${plain(text)}`,
+    code ? fenced(text, isYaml(text) ? 'yaml' : '') : `${index === 0 ? '**Fix:** ' : ''}${plain(text)}`,
   ),
 ];
 
