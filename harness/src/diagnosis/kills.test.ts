@@ -57,6 +57,27 @@ test.for<[string, string, ReturnType<typeof story>]>([
   expect(run.cause().evidence).toContain(evidence);
 });
 
+const withConnections = (run) => run.add('openConnections', 28_500, { pod: 'a', count: 2 });
+
+test('a pod that closed its port and was killed with connections open is told to close those', () => {
+  expect(withConnections(story().kill({ closes: 5100 })).cause()).toMatchObject({
+    evidence: expect.stringContaining('still had 2 connections open'),
+    fix: expect.stringMatching(/^As you close the server, close each connection that has no request on it/),
+  });
+});
+
+test.for<[string, ReturnType<typeof story>]>([
+  ['none was open', story().kill({ closes: 5100 })],
+  ['its port was still open', withConnections(story().kill().see('ready', 5100, 503))],
+  [
+    'the kill cut a request',
+    withConnections(story().kill({ closes: 5100 })).fail([5000], { pod: 'a', error: 'cut', ms: 25_000 }),
+  ],
+])('a kill is not put down to unused connections if %s', ([, run]) => {
+  expect(run.cause().id).toBe('grace-exceeded');
+  expect(run.cause().fix).not.toContain('never used');
+});
+
 test('a worker gets no advice about connections', () => {
   expect(first(worker(), true).cause().fix).not.toContain('Connection');
 });

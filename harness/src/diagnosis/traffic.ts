@@ -2,6 +2,7 @@ import { keepsConnections } from '../../wire/routes.ts';
 import { formatRange } from '../support/duration.ts';
 import { smallest } from '../support/numbers.ts';
 import type { Facts, Failed } from '../analysis/facts.ts';
+import { closedAt } from '../analysis/observations.ts';
 import { firstSignalled, type Shutdown } from '../analysis/shutdowns.ts';
 import type { Some } from '../support/lists.ts';
 import type { Blame, Blamed } from './blame.ts';
@@ -38,6 +39,14 @@ export const keptServing = ({ pod, stoppedAt = Infinity }: Shutdown, { timeline 
       (slice) =>
         slice.pod === pod.id && keepsConnections(slice) && slice.at > stoppedAt + 500 && slice.port === undefined,
     );
+
+/** The connections that it had just before its kill, if its port was closed by then and the kill cut no request. */
+export function unusedConnections({ pod }: Shutdown, { timeline }: Facts): number {
+  const open = timeline.all('openConnections').find((entry) => entry.pod === pod.id);
+  if (!open || (closedAt(pod) ?? Infinity) > open.at) return 0;
+  const wasInUse = timeline.all('failed').some((failure) => failure.pod === pod.id && endOf(failure) > open.at);
+  return wasInUse ? 0 : open.count;
+}
 
 /** Names the ports that something happened on, when several were tested. */
 export function onPorts(entries: { port?: number }[], { load }: Facts): string {

@@ -67,6 +67,8 @@ export interface EntryKinds extends AgentEntryKinds {
   log: { pod: string; container: string; line: string };
   /** Whether the first process of an overdue container has a handler for SIGTERM. */
   process: { pod: string; container: string; command: string; handlesSignal: boolean };
+  /** How many connections to its port an overdue pod still has. */
+  openConnections: { pod: string; count: number };
   /** What a container of one pod runs before any fault: each kind of process once, parents first. */
   processTree: { container: string; processes: Process[] };
   /** A pod of another workload of the run was deleted or restarted under load. */

@@ -14,6 +14,8 @@ spec:
           env: [{ name: NAMESPACE, valueFrom: { fieldRef: { fieldPath: metadata.namespace } } }]
           args:
             - --entrypoints.web.address=:8000
+            # Now and then Traefik dials a connection that it never uses. Kept for 90 s, that gets a plain Node server killed.
+            - --serverstransport.forwardingtimeouts.idleconntimeout=4s
             - --global.checknewversion=false
             - --providers.kubernetesingress.namespaces=$(NAMESPACE)
             - --providers.kubernetesingress.disableclusterscoperesources=true

@@ -1,6 +1,6 @@
 import { Readable } from 'node:stream';
 import { expect, test } from 'vitest';
-import { lastLines, parseProcessStatus, parseSockets, withoutCommand } from './inspect.ts';
+import { lastLines, parseProcessStatus, withoutCommand } from './inspect.ts';
 
 const status = (name, caught, blocked = '0') => `Name:\t${name}\nSigBlk:\t${blocked}\nSigCgt:\t${caught}\n`;
 const linesOf = async (stream) =>
@@ -24,22 +24,6 @@ test('a long log keeps its last lines and those about the shutdown', async () =>
 
 test('a log that is gone gives no lines', async () => {
   expect(await linesOf(() => Promise.reject(new Error('404')))).toEqual([]);
-});
-
-const tables = (row, path = '') =>
-  `  sl  local_address rem_address   st\n   0: 00000000:1F90 00000000:0000 0A\n   1: ${row} 01\n` +
-  `Num       RefCount Protocol Flags    Type St Inode Path\n0000000000000000: 00000003 00000000 00000000 0001 03 9 ${path}\n`;
-const client = '0500F40A:1F90 0600F40A:9C40';
-
-test.for([
-  ['a client from outside', tables(client), false],
-  ['loopback', tables('0100007F:2328 00000000:0000'), true],
-  ['loopback on IPv6', tables(`${'0'.repeat(24)}01000000:2328 ${'0'.repeat(32)}:0000`), true],
-  ["the pod's own address", tables('0500F40A:9C40 0500F40A:2328'), true],
-  ['a Unix socket', tables(client, '/run/db.sock'), true],
-  ['no cat', '', undefined],
-])('with %s, whether containers can reach each other is read', ([, text, internal]) => {
-  expect(parseSockets(text)).toBe(internal);
 });
 
 test.for([

@@ -66,24 +66,6 @@ export async function outputOf(
 export const firstProcess = async (api: Api, container: ContainerRef) =>
   parseProcessStatus(await outputOf(api, container, ['cat', '/proc/1/status']));
 
-export const hasInternalSockets = async (api: Api, container: ContainerRef): Promise<boolean | undefined> =>
-  parseSockets(
-    await outputOf(api, container, [
-      'cat',
-      ...['tcp', 'tcp6', 'udp', 'udp6', 'unix'].map((table) => `/proc/net/${table}`),
-    ]),
-  );
-
-/** Whether any socket is on loopback, joins the pod's address to itself, or has a path. The Unix table comes last. */
-export function parseSockets(tables: string): boolean | undefined {
-  const [internet = '', unix] = tables.split(/^Num +RefCount.*$/m);
-  if (unix === undefined) return undefined;
-  // Addresses are in hex, with each word's bytes reversed.
-  const isInternal = ([, local = '', remote]: string[]): boolean =>
-    /^(0{16}FFFF0000)?\w{6}7F$|^0{24}01000000$/.test(local) || (local === remote && /[^0]/.test(local));
-  return internet.matchAll(/^ *\d+: (\w+):\w+ (\w+):/gm).some(isInternal) || / [/@]\S/.test(unix);
-}
-
 export function parseProcessStatus(status: string): Omit<EntryKinds['process'], 'pod' | 'container'> | undefined {
   const field = (name: string): string | undefined => new RegExp(`^${name}:\\s*(.+)$`, 'm').exec(status)?.[1];
   const [command, caught, blocked] = [field('Name'), field('SigCgt'), field('SigBlk')];

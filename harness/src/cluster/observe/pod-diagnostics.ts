@@ -2,8 +2,9 @@ import { endedBadly, marksOf } from '../../diagnosis/log-marks.ts';
 import { isServing, type DeletedPod, type Pod } from '../../timeline/pods.ts';
 import type { Recording } from '../../timeline/timeline.ts';
 import type { Api } from '../api/api.ts';
-import { firstProcess, hasInternalSockets, hookError, lastLines, type LogMode } from './inspect.ts';
+import { firstProcess, hookError, lastLines, type LogMode } from './inspect.ts';
 import { processTree } from './process-tree.ts';
+import { connectionsTo, hasInternalSockets, socketTables } from './sockets.ts';
 
 export interface DiagnosticsOptions {
   namespace: string;
@@ -48,7 +49,7 @@ export class PodDiagnostics {
     if (this.#ending.add(pod).size === 1)
       this.#await(this.#readSockets(this.#recording.pods.all().find(isServing) ?? pod));
     const overdueAt = pod.deletion.at + pod.deletion.graceMs - 1500;
-    setTimeout(() => this.#readProcesses(pod), Math.max(500, overdueAt - this.#recording.now())).unref();
+    setTimeout(() => this.#inspectOverdue(pod), Math.max(500, overdueAt - this.#recording.now())).unref();
   }
 
   /** For each change of a pod. What ended a container is in the log that its restart replaces. */
@@ -113,26 +114,35 @@ export class PodDiagnostics {
     }
   }
 
-  #readProcesses(pod: Pod): void {
+  /** What a pod that is about to be killed is waiting for. */
+  #inspectOverdue(pod: Pod): void {
     if (pod.goneAt !== undefined || this.#signal.aborted) return;
     for (const { name: container } of pod.state.containers.filter(({ running }) => running)) {
       void firstProcess(this.#api, { namespace: this.#options.namespace, pod: pod.state.name, container }).then(
         (found) => found && this.#recording.record('process', { pod: pod.id, container, ...found }),
       );
     }
+    void this.#countConnections(pod);
   }
 
-  /** Containers share their network, so any that has `cat` can tell. */
-  async #readSockets({ specs, state }: Pod): Promise<void> {
-    if (specs.filter(({ sidecar }) => !sidecar).length < 2) return;
+  async #countConnections(pod: Pod): Promise<void> {
+    const port = this.#recording.last('workload')?.port;
+    const count = port && connectionsTo(port, await this.#socketTables(pod));
+    if (count) this.#recording.record('openConnections', { pod: pod.id, count });
+  }
+
+  async #readSockets(pod: Pod): Promise<void> {
+    if (pod.specs.filter(({ sidecar }) => !sidecar).length < 2) return;
+    const internal = hasInternalSockets(await this.#socketTables(pod));
+    if (internal !== undefined) this.#recording.record('sockets', { internal });
+  }
+
+  async #socketTables({ specs, state }: Pod): Promise<string> {
     for (const { name: container } of specs) {
-      const internal = await hasInternalSockets(this.#api, {
-        namespace: this.#options.namespace,
-        pod: state.name,
-        container,
-      });
-      if (internal !== undefined) return this.#recording.record('sockets', { internal });
+      const tables = await socketTables(this.#api, { namespace: this.#options.namespace, pod: state.name, container });
+      if (tables) return tables;
     }
+    return '';
   }
 
   #await(work: Promise<unknown>): void {

@@ -1,11 +1,12 @@
 import { details } from '../../../wire/outcomes.ts';
 import { formatSeconds } from '../../support/duration.ts';
+import { plural } from '../../support/text.ts';
 import type { Cure, Explainer, Explanation, Findings } from '../cause.ts';
-import { pauseSteps, streamSteps } from '../cures/code.ts';
+import { pauseSteps, streamSteps, unusedConnectionSteps } from '../cures/code.ts';
 import { cure } from '../cures/cure.ts';
 import { longerGrace, timingOf } from '../cures/timing.ts';
 import { killsReadAs, type KillGroup } from '../kills.ts';
-import { keptServing } from '../traffic.ts';
+import { keptServing, unusedConnections } from '../traffic.ts';
 
 export const graceExceeded: Explainer = (findings) => [
   ...killsReadAs('hook', findings).map((kill) => ({
@@ -47,10 +48,15 @@ function ofSlowShutdown({ shutdown, ending, atDeadline, sign }: KillGroup, findi
     longer.find((change) => change.type === 'grace')?.seconds ?? timingOf(shutdown, findings).graceSeconds;
   const hookMs = ending.signalAt - shutdown.deletedAt;
   const first = findings.isLoaded ? '' : 'stop taking new work, ';
+  const unused = isMain ? unusedConnections(shutdown, findings) : 0;
   return {
-    evidence,
+    evidence:
+      unused > 0
+        ? `${evidence} It still had ${plural(unused, 'connection')} open, with no request of no502's in flight.`
+        : evidence,
     ...cure(
       findings,
+      unused > 0 && unusedConnectionSteps(container, findings),
       longer,
       `The shutdown ${longer.length > 0 ? 'then ' : ''}has ${formatSeconds(Math.round(graceSeconds - hookMs / 1000) * 1000)} from SIGTERM. To be sure of ending within that, ${first}give each phase a timeout, and then exit.`,
     ),

@@ -64,6 +64,11 @@ export const pauseSteps = (container: string, facts: Facts): Step[] => [
   ...keepWaiting(facts),
 ];
 
+export const unusedConnectionSteps = (container: string, facts: Facts): Step[] => [
+  'As you close the server, close each connection that has no request on it. A proxy may keep one open that it has never used.',
+  ...withPort(httpStack(container, facts)?.unused, facts),
+];
+
 export const streamSteps = (container: string, facts: Facts): Step[] => [
   'On SIGTERM, end the open streams yourself, each with its close frame or its end, and close their connections: closing the server does not.',
   ...withPort(stackOf(container, facts)?.streams, facts),

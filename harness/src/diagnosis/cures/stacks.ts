@@ -9,6 +9,8 @@ export interface Stack {
   drain?: string;
   /** Warn kept connections before they are closed. */
   pause?: string;
+  /** Close the connections that carry no request. */
+  unused?: string;
   /** Its own limit on the drain: a flag of its command, or else a setting. */
   timeout?: { flag: string } | ((seconds: number) => string);
   /** Where open streams can be ended. */
@@ -19,15 +21,19 @@ export interface Stack {
   workers?: string;
 }
 
-const nodeHandler = (server: string, close: string): string => `
+/** Node's close() waits without end for a connection that has never sent a request, such as a proxy's spare one. */
+const nodeHandler = (server: string, close: string, typeArgument = ''): string => `
+  const sockets = new Set${typeArgument}();
+  ${server}.on('connection', (socket) => sockets.add(socket.on('close', () => sockets.delete(socket))));
   process.on('SIGTERM', () => {
     ${server}.prependListener('request', (_, reply) => reply.setHeader('connection', 'close'));
     setTimeout(() => ${close}, 1000);
+    setTimeout(() => sockets.forEach((socket) => socket.bytesRead || socket.destroy()), 1000);
   });`;
 
 const node = `In Node, make this the one handler of SIGTERM, with your own clean-up just before its exit:${nodeHandler('server', 'server.close(() => process.exit(0))')}`;
 const fastify = `In Fastify, make this the one handler of SIGTERM:${nodeHandler('app.server', 'app.close().then(() => process.exit(0))')}`;
-const nest = `In NestJS, use this in main.ts, in place of enableShutdownHooks():${nodeHandler('app.getHttpServer()', 'app.close().then(() => process.exit(0))')}`;
+const nest = `In NestJS, use this in main.ts, in place of enableShutdownHooks():${nodeHandler('app.getHttpServer()', 'app.close().then(() => process.exit(0))', "<import('node:net').Socket>")}`;
 
 const nodeWorkers = `In the primary of the cluster:
   process.on('SIGTERM', () => {
@@ -63,6 +69,7 @@ export const stacks: Stack[] = [
     logs: /\[Nest\] /,
     drain: nest,
     pause: nest,
+    unused: nest,
     streams: 'In NestJS, do so in beforeApplicationShutdown().',
     serve: 'In NestJS, close them in onApplicationShutdown(): onModuleDestroy() runs before the drain.',
     workers: nodeWorkers,
@@ -73,6 +80,7 @@ export const stacks: Stack[] = [
     logs: /"msg":"(Server listening at |incoming request"|request completed")/,
     drain: fastify,
     pause: fastify,
+    unused: fastify,
     streams: "In Fastify, do so in a 'preClose' hook.",
     serve: "In Fastify, close them in an 'onClose' hook, and pass return503OnClosing: false to fastify().",
     workers: nodeWorkers,
@@ -82,6 +90,7 @@ export const stacks: Stack[] = [
     named: /^(node|express)$/,
     drain: node,
     pause: node,
+    unused: node,
     timeout: (seconds) =>
       `In Node, that is the timer that ends the shutdown with process.exit() or closeAllConnections(): give it ${seconds * 1000} ms.`,
     streams: `In Node, keep them in a Set. As you call server.close(), call close(1001) on each WebSocket, and end each response with its connection:
