@@ -88,6 +88,7 @@ test("a certification opens with the certificate's verdict, and its control has 
 });
 
 test("a server's own code in a fix is not marked as YAML", () => {
+  const { result } = runOf(passing(), failing({ name: 'last' }));
   const causes = [{ id: 'requests-cut', evidence: 'Cut.', fix: 'In Node:\n  server.close();' }];
   const text = toMarkdown({ ...result, scenarios: [{ ...result.scenarios[1], causes }] }, []);
   expect(text).toContain('```\nserver.close();\n```');
